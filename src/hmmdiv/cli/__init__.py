@@ -1,0 +1,28 @@
+"""What people type. A command's module imports the library only when the command runs."""
+
+import sys
+
+import typer
+
+from hmmdiv.errors import InputError
+
+app = typer.Typer(
+    help="Train phone models by group, and measure how their divergence tracks accuracy.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _options() -> None:
+    pass
+
+
+def main() -> None:
+    """Run the command line. A fault in the user's input ends it with the message alone."""
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""Readers that turn any corpus into one manifest."""

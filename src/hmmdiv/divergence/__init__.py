@@ -1,0 +1,1 @@
+"""ADD, GADD and the state divergences under them."""

@@ -1,0 +1,8 @@
+"""The error that users are meant to read."""
+
+
+class InputError(ValueError):
+    """A fault in what the user gave. The message names the place, the cause and the remedy.
+
+    Commands and stages print the message alone, with no traceback.
+    """

@@ -1,0 +1,1 @@
+"""MFCCs and their store."""

@@ -1,0 +1,1 @@
+"""Reading what people save, and writing files whole or not at all."""

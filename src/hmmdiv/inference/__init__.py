@@ -1,0 +1,1 @@
+"""State graphs, the bigram, and inference over many utterances."""

@@ -1,0 +1,1 @@
+"""Compiled numerics on plain arrays: Gaussian scoring and the two recursions."""

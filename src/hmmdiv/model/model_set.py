@@ -1,0 +1,90 @@
+"""The models of all phones, over one pool of mixtures."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmdiv.arrays import Float64Array, IntArray
+from hmmdiv.errors import InputError
+from hmmdiv.model.hmm import Hmm
+from hmmdiv.model.mixtures import Mixtures, pooled
+from hmmdiv.settings.divergence import MIN_EXAMPLES
+from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.symbols import NON_SPEECH
+
+
+class Topology(NamedTuple):
+    """One model's Markov chain, and each state's index in the pool. Equal indices are tied."""
+
+    states: IntArray  # (S,)
+    start: Float64Array  # (S,)
+    transitions: Float64Array  # (S, S)
+
+
+class Bigram(NamedTuple):
+    """Natural-log probabilities of each phone (column) after each phone (row).
+
+    The extra last row is the start of an utterance, and the extra last column its end.
+    """
+
+    phones: Sequence[str]
+    log_probabilities: Float64Array  # (P + 1, P + 1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelSet(Mapping[str, Hmm]):
+    """A mapping from name to `Hmm`. Sets from other toolkits lack the optional parts."""
+
+    mixtures: Mixtures
+    topologies: Mapping[str, Topology]
+    variance_floor: Float64Array | None = None
+    features: FeatureSettings | None = None
+    bigram: Bigram | None = None
+    phone_counts: Mapping[str, int] | None = None
+    """How often each phone occurs in the training transcripts."""
+    lexicon: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The pronunciations of the training transcripts' words."""
+
+    @classmethod
+    def of(cls, models: Mapping[str, Hmm]) -> "ModelSet":
+        """The given models as a set. No state is tied unless they are a set already."""
+        if isinstance(models, ModelSet):
+            return models
+        if len({hmm.dimensions for hmm in models.values()}) != 1:
+            raise InputError("Give at least one model, and all with the same number of features.")
+        topologies, first = {}, 0
+        for name, hmm in models.items():
+            topologies[name] = Topology(first + np.arange(hmm.states), hmm.start, hmm.transitions)
+            first += hmm.states
+        return cls(pooled([hmm.mixtures for hmm in models.values()]), topologies)
+
+    def select(self, names: Iterable[str]) -> "ModelSet":
+        """The set of the named models alone, in the order given."""
+        return replace(self, topologies={name: self.topologies[name] for name in names})
+
+    def measured(self, min_examples: int = MIN_EXAMPLES) -> "ModelSet":
+        """The models in the workflow's GADD: no silence, and no phone with few examples."""
+        counts = self.phone_counts
+        return self.select(
+            name
+            for name in self
+            if name not in NON_SPEECH and (counts is None or counts.get(name, 0) >= min_examples)
+        )
+
+    def __getitem__(self, name: str) -> Hmm:
+        states, start, transitions = self.topologies[name]
+        return Hmm(start, transitions, *self.mixtures.take(states))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.topologies
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.topologies)
+
+    def __len__(self) -> int:
+        return len(self.topologies)
+
+    def __repr__(self) -> str:
+        return f"<ModelSet: {' '.join(self)}>"

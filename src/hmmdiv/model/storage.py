@@ -1,0 +1,82 @@
+"""The .npz file that holds a model set. docs/results.md describes the format."""
+
+import json
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from hmmdiv.errors import InputError
+from hmmdiv.files.whole import written_whole
+from hmmdiv.model.mixtures import Mixtures
+from hmmdiv.model.model_set import Bigram, ModelSet, Topology
+from hmmdiv.settings.features import FeatureSettings
+
+FORMAT_VERSION = 1
+
+
+def save_models(models: ModelSet, path: Path) -> None:
+    """Write the set, whole or not at all."""
+    topologies = models.topologies.values()
+    description = {
+        "format_version": FORMAT_VERSION,
+        "models": {name: topology.states.tolist() for name, topology in models.topologies.items()},
+        "features": models.features and models.features.model_dump(mode="json"),
+        "bigram_phones": models.bigram and list(models.bigram.phones),
+        "phone_counts": models.phone_counts,
+        "lexicon": models.lexicon,
+    }
+    arrays = {
+        "description": np.frombuffer(json.dumps(description).encode(), np.uint8),
+        **models.mixtures._asdict(),
+        "start": np.concatenate([topology.start for topology in topologies]),
+        "transitions": np.concatenate([topology.transitions.ravel() for topology in topologies]),
+        "variance_floor": models.variance_floor,
+        "bigram": models.bigram and models.bigram.log_probabilities,
+    }
+    with written_whole(path) as partial, partial.open("wb") as stream:
+        np.savez(stream, allow_pickle=False, **{k: a for k, a in arrays.items() if a is not None})
+
+
+def read_models(path: Path) -> ModelSet:
+    """Read a set that `save_models` wrote. The archive's checksums reveal damage."""
+    try:
+        with path.open("rb") as stream, np.load(stream) as archive:
+            return _unpack(dict(archive), path)
+    except InputError:
+        raise
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Check the path.") from None
+    except (
+        *(zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, OSError, EOFError),
+        *(KeyError, TypeError, ValueError),
+    ) as error:
+        raise InputError(
+            f"{path} is damaged or is not an hmmdiv model file ({error}). "
+            "If the workflow made it, delete it and run the workflow again."
+        ) from None
+
+
+def _unpack(arrays: dict[str, np.ndarray], path: Path) -> ModelSet:
+    description = json.loads(arrays["description"].tobytes())
+    if description["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path} was written by a later hmmdiv. Upgrade hmmdiv to read it.")
+    sizes = np.array([len(states) for states in description["models"].values()])
+    starts = np.split(arrays["start"], np.cumsum(sizes)[:-1])
+    matrices = np.split(arrays["transitions"], np.cumsum(sizes**2)[:-1])
+    features, phones = description["features"], description["bigram_phones"]
+    return ModelSet(
+        mixtures=Mixtures(arrays["weights"], arrays["means"], arrays["variances"]),
+        topologies={
+            name: Topology(np.array(states), start, matrix.reshape(len(states), -1))
+            for (name, states), start, matrix in zip(
+                description["models"].items(), starts, matrices, strict=True
+            )
+        },
+        variance_floor=arrays.get("variance_floor"),
+        features=None if features is None else FeatureSettings(**features),
+        bigram=None if phones is None else Bigram(phones, arrays["bigram"]),
+        phone_counts=description["phone_counts"],
+        lexicon=description["lexicon"],
+    )

@@ -1,0 +1,1 @@
+"""Decoding, alignment and scoring."""

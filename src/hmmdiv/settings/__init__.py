@@ -1,0 +1,1 @@
+"""Every setting's type, range, default and description."""

@@ -1,0 +1,15 @@
+"""Settings of the figures and the report."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from hmmdiv.settings.section import Section
+
+
+class ReportSettings(Section):
+    """How results are drawn."""
+
+    formats: list[Literal["png", "pdf", "svg"]] = Field(
+        ["png"], description="File formats of the figures. PNG is always written."
+    )

@@ -1,0 +1,69 @@
+"""Where everything is under a study's output folder. The workflow and the stages both ask here."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hmmdiv.files.tsv import read_rows
+from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.settings.names import folder_name
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One series of models: a recipe on a group, in one fold if the study cross-validates."""
+
+    group: str
+    fold: int | None
+    folder: Path
+
+    def models(self, iteration: int) -> Path:
+        """The model set after an iteration."""
+        return self.folder / "models" / f"{iteration:02}.npz"
+
+    @property
+    def training(self) -> Path:
+        """The log of EM, a row an iteration."""
+        return self.folder / "training.tsv"
+
+    @property
+    def hypotheses(self) -> Path:
+        """What was heard in each test utterance at each iteration, with its errors."""
+        return self.folder / "hypotheses.tsv"
+
+
+class Results:
+    """A study's output folder."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.corpus = root / "corpus"
+        self.utterances = self.corpus / "utterances.tsv"
+        self.skipped = self.corpus / "skipped.tsv"
+        self.groups = self.corpus / "groups.tsv"
+        self.scoring_map = self.corpus / "scoring_map.tsv"
+        self.sources = self.corpus / "sources.tsv"
+        self.summary = self.corpus / "summary.json"
+        self.tables = root / "tables"
+        self.figures = root / "figures"
+        self.report = root / "report.html"
+
+    def features(self, settings: FeatureSettings) -> Path:
+        """The store that every recipe with these stored features shares."""
+        return self.root / "features" / f"{settings.convention}-{settings.sample_rate}.mfcc"
+
+    def recipe(self, recipe: str) -> Path:
+        """The folder of one recipe's models and hypotheses."""
+        return self.root / "recipes" / folder_name(recipe)
+
+    def cell(self, recipe: str, group: str, fold: int | None) -> Cell:
+        """One series of models."""
+        folder = self.recipe(recipe) / folder_name(group)
+        return Cell(group, fold, folder if fold is None else folder / f"fold-{fold}")
+
+    def cells(self, recipe: str, folds: int | None) -> list[Cell]:
+        """Every series of one recipe, in the order of the groups. Needs the prepared corpus."""
+        return [
+            self.cell(recipe, row["group"], fold)
+            for row in read_rows(self.groups)
+            for fold in (range(1, folds + 1) if folds else [None])
+        ]

@@ -1,0 +1,1 @@
+"""Flat start, accumulation, updates, splits and the schedule."""

@@ -1,0 +1,13 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """HTK's output for six synthetic utterances."""
+    return Path(__file__).parent / "data" / "htk-tiny"
