@@ -1,3 +1,4 @@
 from .errors import InputError as InputError
+from .interchange.load import load_models as load_models
 from .model.hmm import Hmm as Hmm
 from .model.model_set import ModelSet as ModelSet

@@ -1,0 +1,30 @@
+"""The largest models that are read from other toolkits, and the checks that they all pass."""
+
+from pathlib import Path
+
+from hmmdiv.errors import InputError
+from hmmdiv.model.model_set import ModelSet
+
+MAX_STATES = 1000
+MAX_COMPONENTS = 2048
+MAX_FEATURES = 4096
+MAX_MEANS = 1 << 26
+"""States × the largest mixture × features: 26,000 states of 64 Gaussians in 39 dimensions."""
+
+
+def require_room(path: Path, states: int, components: int, features: int) -> None:
+    """Refuse a pool before it is allocated: macros let a small file describe a huge one."""
+    if states * components * features > MAX_MEANS:
+        raise InputError(
+            f"{path} has {states} states of up to {components} Gaussians in {features} dimensions, "
+            f"over the limit of {MAX_MEANS:,} mean values. Give a smaller set of models."
+        )
+
+
+def require_valid(path: Path, models: ModelSet) -> None:
+    """Refuse a set unless each of its members is a proper `Hmm`."""
+    for name in models:
+        try:
+            models[name]
+        except InputError as error:
+            raise InputError(f'{path}, model "{name}": {error}') from None

@@ -1,0 +1,92 @@
+"""Tags and runs of numbers, which is what HTK's and Kaldi's text models are made of."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from hmmdiv.arrays import Float64Array
+from hmmdiv.errors import InputError
+
+_TOKEN = re.compile(rb"\s*(<[^<>\s]{1,40}>|~[A-Za-z]|\S|\Z)")
+_NUMBERS = re.compile(rb"[^<~\[\]]*")
+
+
+class Scanner:
+    """A position in a model file. Nothing is ever allocated from a count that the file declares."""
+
+    def __init__(self, path: Path, content: bytes) -> None:
+        self.path = path
+        self._content = content
+        self._position = 0
+
+    def peek(self) -> str:
+        """The next token in capitals: a <TAG>, a ~X macro type, one character, or "" at the end."""
+        return self._next()[1].upper().decode("latin-1")
+
+    def take(self) -> str:
+        """The next token, which is then behind us."""
+        token = self.peek()
+        self._position = self._next().end()
+        return token
+
+    def accept(self, token: str) -> bool:
+        """Take the next token if it is this one, in any letter case."""
+        return self.peek() == token.upper() and bool(self.take())
+
+    def expect(self, token: str) -> None:
+        """Take the next token, which must be this one."""
+        if not self.accept(token):
+            raise self.unexpected(token)
+
+    def match(self, pattern: re.Pattern[bytes], wanted: str) -> re.Match[bytes]:
+        """Take text that must fit the pattern."""
+        found = pattern.match(self._content, self._position)
+        if found is None:
+            raise self.unexpected(wanted)
+        self._position = found.end()
+        return found
+
+    def numbers(self, count: int | None = None) -> Float64Array:
+        """All the numbers up to the next tag or bracket."""
+        start = self._next().start(1)
+        words = self.match(_NUMBERS, "numbers")[0].split()
+        try:
+            values = np.array(words, dtype=np.float64)
+        except ValueError:
+            raise self.error("there is text where only numbers belong.", start) from None
+        if not np.isfinite(values).all():
+            raise self.error("a number is NaN or infinite. Train the model again.", start)
+        if count is not None and len(values) != count:
+            raise self.error(f"expected {count} numbers, but found {len(values)}.", start)
+        return values
+
+    def integer(self, least: int, most: int) -> int:
+        """One whole number in a range."""
+        return self.whole(self.numbers(1)[0], least, most)
+
+    def whole(self, value: float, least: int, most: int) -> int:
+        """A number just read, which must be whole and in a range."""
+        if not (least <= value <= most and value == int(value)):
+            raise self.error(f"expected a whole number from {least} to {most}, not {value:g}.")
+        return int(value)
+
+    def unexpected(self, wanted: str) -> InputError:
+        """The error for a next token that does not belong here."""
+        found = ascii(self.peek()) if self.peek() else "the end of the file"
+        return self.error(
+            f"expected {wanted}, but found {found}. Is the file cut short or edited?",
+            self._next().start(1),
+        )
+
+    def error(self, message: str, position: int | None = None) -> InputError:
+        """An error that names the file, and the line of what was read last."""
+        if position is None:
+            position = len(self._content[: self._position].rstrip())
+        line = self._content.count(b"\n", 0, position) + 1
+        return InputError(f"{self.path}, line {line}: {message}")
+
+    def _next(self) -> re.Match[bytes]:
+        found = _TOKEN.match(self._content, self._position)
+        assert found is not None  # The pattern fits any text.
+        return found
