@@ -1,4 +1,5 @@
 from .errors import InputError as InputError
+from .features.cepstra import mfcc as mfcc
 from .interchange.load import load_models as load_models
 from .model.hmm import Hmm as Hmm
 from .model.model_set import ModelSet as ModelSet
