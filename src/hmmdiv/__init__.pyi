@@ -1,3 +1,6 @@
+from .divergence.public import average_divergence as average_divergence
+from .divergence.public import divergence_matrix as divergence_matrix
+from .divergence.public import global_divergence as global_divergence
 from .errors import InputError as InputError
 from .features.cepstra import mfcc as mfcc
 from .interchange.load import load_models as load_models

@@ -1,0 +1,76 @@
+"""The Markov chains of many models side by side, and the time that two spend in each state pair."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmdiv.arrays import Float64Array, IntArray
+from hmmdiv.errors import InputError
+from hmmdiv.model.hmm import shortfall
+from hmmdiv.model.model_set import Topology
+
+_NEGLIGIBLE = 1e-16
+"""A chance of still running that float64 cannot add to 1."""
+_MAX_DOUBLINGS = 64
+
+
+class Chains(NamedTuple):
+    """N chains, the shorter padded to S states with states that are never entered."""
+
+    states: IntArray  # (N, S), indices into a pool
+    start: Float64Array  # (N, S)
+    transitions: Float64Array  # (N, S, S)
+
+    @classmethod
+    def of(cls, topologies: Sequence[Topology]) -> "Chains":
+        """The chains of the given models."""
+        shape = (len(topologies), max(len(topology.states) for topology in topologies))
+        chains = cls(np.empty(shape, int), np.zeros(shape), np.zeros((*shape, shape[1])))
+        for row, (states, start, transitions) in enumerate(topologies):
+            size = len(states)
+            chains.states[row, :size], chains.states[row, size:] = states, states[0]
+            chains.start[row, :size], chains.transitions[row, :size, :size] = start, transitions
+        return chains
+
+    def endless(self) -> np.ndarray:
+        """Whether each chain can come to a state from which no exit can be reached, shape (N,)."""
+        size = self.states.shape[1]
+        reaches = np.sign(self.transitions + np.eye(size))
+        for _ in range(size.bit_length()):
+            reaches = np.sign(reaches @ reaches)
+        entered = np.vecmat(self.start, reaches) > 0
+        can_leave = np.matvec(reaches, shortfall(self.transitions)) > 0
+        return (entered & ~can_leave).any(axis=1)
+
+
+def expected_visits(first: Chains, second: Chains) -> Float64Array:
+    """Expected number of frames that two independent chains spend in each pair of states.
+
+    Counting stops when either chain exits (Silva and Narayanan, section 2.3). The result, of shape
+    (N₁, S₁, N₂, S₂), is V = Σₜ (A₁ᵀ)ᵗ π₁π₂ᵀ A₂ᵗ, that is (π₁⊗π₂)ᵀ (I − A₁⊗A₂)⁻¹ for each pair.
+    Each round doubles the number of terms (Smith's iteration), so some ten rounds reach the limit
+    to rounding, and the S₁S₂ × S₁S₂ matrix is never formed.
+    """
+    (rows, row_states), (columns, column_states) = first.start.shape, second.start.shape
+    left, right = first.transitions, second.transitions
+    visits = np.outer(first.start, second.start)
+    for _ in range(_MAX_DOUBLINGS):
+        if _running(first.start, left) * _running(second.start, right) < _NEGLIGIBLE:
+            return visits.reshape(rows, row_states, columns, column_states)
+        later = left.mT @ visits.reshape(rows, row_states, -1)
+        later = later.reshape(-1, columns, column_states).transpose(1, 0, 2) @ right
+        visits += later.transpose(1, 0, 2).reshape(visits.shape)
+        left, right = left @ left, right @ right
+    raise InputError("ADD does not exist: the models' transitions let both run for ever.")
+
+
+def expected_frames(topology: Topology) -> float:
+    """The mean number of frames that a trained model emits, πᵀ (I − A)⁻¹ 1."""
+    _, start, transitions = topology
+    return float(np.linalg.solve(np.eye(len(start)) - transitions.T, start).sum())
+
+
+def _running(start: Float64Array, power: Float64Array) -> float:
+    """The greatest chance, among the chains, of outlasting the steps that `power` stands for."""
+    return np.einsum("ns,nst->n", start, power).max()
