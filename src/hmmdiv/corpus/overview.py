@@ -1,0 +1,62 @@
+"""What a prepared corpus amounts to."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hmmdiv.corpus.manifest import Utterance
+from hmmdiv.corpus.prepare import Prepared
+
+
+class GroupSize(NamedTuple):
+    """A row of groups.tsv. With folds, the split is that of fold 1."""
+
+    group: str
+    age: float | None
+    train_speakers: int
+    test_speakers: int
+    train_utterances: int
+    test_utterances: int
+    train_seconds: float
+    test_seconds: float
+
+
+def group_size(group: str, utterances: Sequence[Utterance]) -> GroupSize:
+    """Count a group. Its age is the mean over speakers, and over each age of a speaker."""
+    ages = [age for _, age in {(u.speaker, u.age) for u in utterances} if age is not None]
+    train, test = ([u for u in utterances if u.split == side] for side in ("train", "test"))
+    return GroupSize(
+        group,
+        round(math.fsum(ages) / len(ages), 3) if ages else None,
+        *(len({u.speaker for u in train}), len({u.speaker for u in test}), len(train), len(test)),
+        round(math.fsum(u.seconds for u in train), 3),
+        round(math.fsum(u.seconds for u in test), 3),
+    )
+
+
+def describe_groups(prepared: Prepared) -> list[str]:
+    """Lines of a table of speakers, utterances and hours by group and split."""
+    sizes = [group_size(*group) for group in prepared.groups.items()]
+    width = max([len("group"), *map(len, prepared.groups)])
+    lines = [
+        f"{'':{width}}  {' train ':-^28}  {' test ':-^28}",
+        f"{'group':{width}}" + "  speakers  utterances   hours" * 2,
+    ]
+    for size in sizes:
+        train = (size.train_speakers, size.train_utterances, size.train_seconds)
+        test = (size.test_speakers, size.test_utterances, size.test_seconds)
+        sides = (f"  {who:8}  {what:10}  {time / 3600:6.2f}" for who, what, time in (train, test))
+        lines.append(f"{size.group:{width}}{''.join(sides)}")
+    return lines if sizes else []
+
+
+def fingerprint(prepared: Prepared) -> str:
+    """A digest of who says what, for how long and on which side. Moving the files keeps it."""
+    digest = hashlib.sha256(repr(sorted(prepared.scoring_map.items())).encode())
+    for utterances in prepared.groups.values():
+        for u in utterances:
+            ways = [word.pronunciations for word in u.words]
+            row = (u.name, u.speaker, u.group, u.split, u.fold, u.seconds, u.start, u.channel, ways)
+            digest.update(repr(row).encode())
+    return digest.hexdigest()

@@ -1,0 +1,66 @@
+"""Maps that fold several phones into one, for training or for scoring."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from hmmdiv.corpus.manifest import Word
+from hmmdiv.corpus.transcript import without_spare_silence
+from hmmdiv.errors import InputError
+from hmmdiv.files.text import read_lines
+from hmmdiv.files.tsv import unprotect
+
+_QUOTED = re.compile(r'"(.*)"')
+
+
+def load_phone_map(source: Path | Mapping[str, str | None]) -> dict[str, str]:
+    """What each phone becomes; "" removes it. A file has a phone and its new name on each line."""
+    if isinstance(source, Path):
+        rows = [*_rows(source)]
+    else:
+        rows = [("The config", phone, merged or "") for phone, merged in source.items()]
+    folding: dict[str, str] = {}
+    for place, *pair in rows:
+        phone, merged = (unicodedata.normalize("NFC", symbol) for symbol in pair)
+        if len(phone.split()) != 1 or len(merged.split()) > 1:
+            raise InputError(f'{place} maps "{phone}" to "{merged}". Map one phone to one phone.')
+        if folding.setdefault(phone, merged) != merged:
+            raise InputError(
+                f'{place} maps "{phone}" to "{merged}", but an earlier line maps it to '
+                f'"{folding[phone]}". Remove one.'
+            )
+    return folding
+
+
+def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
+    lines = [(number, line) for number, line in read_lines(path) if not line.startswith("# ")]
+    used = (mark for mark in "\t,;" if 2 * sum(mark in line for _, line in lines) > len(lines))
+    separator = next(used, None)
+    rows = [(number, [*map(_unquoted, line.split(separator))]) for number, line in lines]
+    headers = (at + 1 for at, (_, row) in enumerate(rows) if row[0].lower() in ("phone", "from"))
+    for number, (phone, *rest) in rows[next(headers, 0) :]:
+        if any(rest[1:]):
+            raise InputError(
+                f"{path}, line {number}: more than two columns. Write a phone and what it becomes."
+            )
+        if phone or any(rest):
+            yield f"{path}, line {number}", phone, "".join(rest)
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell.strip())
+    return unprotect(quoted[1].replace('""', '"') if quoted else cell.strip())
+
+
+def fold_words(words: Sequence[Word], folding: Mapping[str, str]) -> list[Word]:
+    """The words with their phones folded, once. A word left with no phones goes."""
+    folded = []
+    for word in words:
+        ways = (
+            " ".join(filter(None, (folding.get(phone, phone) for phone in way.split())))
+            for way in word.pronunciations
+        )
+        if kept := [*dict.fromkeys(filter(None, ways))]:
+            folded.append(Word(word.text, kept))
+    return without_spare_silence(folded)

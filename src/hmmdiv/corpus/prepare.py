@@ -1,0 +1,238 @@
+"""From a corpus of any format to the utterances of a study. `hmmdiv check` runs the same steps."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hmmdiv.corpus import splits
+from hmmdiv.corpus.entry import Entry
+from hmmdiv.corpus.equalize import equalized
+from hmmdiv.corpus.findings import Findings, counted, some_of
+from hmmdiv.corpus.groups import Grouping, Groups, merge_ages
+from hmmdiv.corpus.manifest import Utterance
+from hmmdiv.corpus.phone_map import load_phone_map
+from hmmdiv.corpus.pronounce import NO_SPEECH, fold_entries, pronounce
+from hmmdiv.corpus.readers import Corpus, Request, read_corpus
+from hmmdiv.corpus.recordings import frames_in, measure
+from hmmdiv.corpus.selection import filtered
+from hmmdiv.corpus.sources import require_present
+from hmmdiv.corpus.speakers import join_speakers
+from hmmdiv.errors import InputError
+from hmmdiv.settings.corpus import CorpusSettings, PhoneMap, SelectionSettings
+from hmmdiv.settings.names import require_own_folders
+
+FRAMES_A_PHONE = 3
+FRAMES_OF_SILENCE = 4
+
+
+@dataclass
+class Prepared:
+    """A study's utterances. It can run only if the findings have no errors."""
+
+    findings: Findings = field(default_factory=Findings)
+    groups: dict[str, list[Utterance]] = field(default_factory=dict)
+    """In display order, each sorted by speaker and then name."""
+    sides: dict[str, tuple[str, int | None]] = field(default_factory=dict)
+    """Each speaker's split and fold, those whom `equalize` leaves out included."""
+    scoring_map: Mapping[str, str] = field(default_factory=dict)
+    credit: str | None = None
+    synthetic: bool = False
+
+
+def prepare(settings: SelectionSettings, sample_rate: int, workspace: Path) -> Prepared:
+    """Read and check a corpus. Faults in it are gathered in the findings, not raised."""
+    prepared = Prepared()
+    findings = prepared.findings
+    with findings.gathering():
+        require_present(settings.corpus)
+        corpus = read_corpus(Request(settings.corpus, findings, settings.seed, workspace))
+        prepared.credit, prepared.synthetic = corpus.credit, corpus.synthetic
+        entries = _selected(corpus.entries, settings, findings)
+        groups: Groups = {}
+        grouping = None
+        with findings.gathering():
+            grouping = Grouping(entries, settings)
+            groups = grouping.assign(entries, findings)
+            entries = [entry for entry in entries if entry.group or grouping.lacks_value(entry)]
+        entries = findings.usable(entries)
+        _transcribe(entries, corpus, settings.corpus, prepared)
+        measure(entries, sample_rate, findings)
+        findings.usable(entries)
+        if grouping:
+            groups = _divided(groups, grouping.merges, settings, findings)
+            _finish(groups, settings, prepared)
+    return prepared
+
+
+def _selected(entries: list[Entry], settings: SelectionSettings, findings: Findings) -> list[Entry]:
+    """The rows that the study is about, with their speakers' columns, in a fixed order."""
+    for entry in entries:
+        entry.name = unicodedata.normalize("NFC", entry.name)
+        entry.speaker = unicodedata.normalize("NFC", entry.speaker)
+        entry.channel = entry.channel or settings.corpus.channel
+        if not entry.speaker and not entry.fault:
+            entry.fault = "no speaker", "there is no speaker. Name one."
+    if not entries:
+        raise InputError(f"corpus.path: {settings.corpus.path} has no utterances. Check the path.")
+    for table in settings.corpus.speakers:
+        join_speakers(entries, Path(table).expanduser(), settings.corpus.columns, findings)
+    entries = filtered(entries, settings.corpus, findings)
+    if settings.split == "given" and not settings.folds:
+        entries = splits.without_development(entries, findings)
+    if not entries:
+        raise InputError(
+            "No utterance is left. Check corpus.include, corpus.exclude and the split."
+        )
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        if first.setdefault(entry.name, entry) is not entry:
+            findings.errors["duplicate ids"].append(
+                f'{entry.place}: utterance "{entry.name}" is also at {first[entry.name].place}. '
+                "Remove one, or give each its own name."
+            )
+    return sorted(entries, key=lambda entry: (entry.speaker, entry.name))
+
+
+def _transcribe(
+    entries: Sequence[Entry], corpus: Corpus, settings: CorpusSettings, prepared: Prepared
+) -> None:
+    findings = prepared.findings
+    folding: Mapping[str, str] = {}
+    with findings.gathering():
+        pronounce(entries, settings, corpus.lexicon, findings)
+        with findings.gathering():
+            folding = _phone_map(settings.phone_map or {}, "phone_map", entries, findings)
+        fold_entries(entries, folding)
+    prepared.scoring_map = corpus.scoring_map
+    if settings.scoring_map is not None:
+        with findings.gathering():
+            prepared.scoring_map = _phone_map(
+                settings.scoring_map, "scoring_map", entries, findings
+            )
+
+
+def _phone_map(
+    source: PhoneMap, key: str, entries: Sequence[Entry], findings: Findings
+) -> dict[str, str]:
+    folding = load_phone_map(findings.depend_on(source) if isinstance(source, str) else source)
+    if not folding:
+        return folding
+    ways = {way for entry in entries for word in entry.words for way in word.pronunciations}
+    phones = {phone for way in ways for phone in way.split()}
+    if phones and (unused := folding.keys() - phones):
+        kinds = findings.errors if unused == folding.keys() else findings.warnings
+        kinds["mapped phones that the corpus lacks"].append(
+            f"corpus.{key} maps {some_of(unused)}, which no transcript has. Check their case, and "
+            f"leave off ARPAbet's stress digits. The phones are: {' '.join(sorted(phones))}"
+        )
+    return folding
+
+
+def _divided(
+    groups: Groups, merges: bool, settings: SelectionSettings, findings: Findings
+) -> Groups:
+    """Give every speaker a side. Unusable utterances stay, so that merged groups count them."""
+    folds = settings.folds
+    if merges:
+        groups = merge_ages(groups, lambda run: len(_speakers(run)) >= (folds or 2))
+    usable = _usable(groups)
+    entries = [entry for entries in usable.values() for entry in entries]
+    column = "fold" if folds else "split"
+    if settings.split == "new" or not any(entry.value(column) for entry in entries):
+        splits.draw_split(usable, folds, settings.seed)
+        drawn = f"into {folds} folds" if folds else "with a quarter for test"
+        findings.notes.append(f"Speakers were split at random, {drawn} (seed {settings.seed}).")
+    elif folds:
+        splits.take_folds(entries, folds, findings)
+    else:
+        splits.take_split(entries, findings)
+    if not folds:
+        for entry in entries:
+            _require_frames(entry)
+        findings.usable(entries)
+    if merges:
+        groups = merge_ages(
+            groups, lambda run: not splits.lacking([e for e in run if not e.fault], folds)
+        )
+    return groups
+
+
+def _speakers(entries: Sequence[Entry]) -> set[str]:
+    return {entry.speaker for entry in entries if not entry.fault}
+
+
+def _usable(groups: Groups) -> Groups:
+    return {name: [e for e in entries if not e.fault] for name, entries in groups.items()}
+
+
+def _require_frames(entry: Entry) -> None:
+    """A test utterance stays however short: dropping what is hard would flatter the accuracy."""
+    if entry.split == "train":
+        phones = sum(word.pronunciations[0].count(" ") + 1 for word in entry.words)
+        if frames_in(entry.seconds) < FRAMES_A_PHONE * phones + FRAMES_OF_SILENCE:
+            entry.fault = (
+                "too few frames for its phones",
+                (
+                    f"{entry.seconds:g} s is too short for {counted(phones, 'phone')}. "
+                    "Check that the transcript belongs to the recording."
+                ),
+            )
+
+
+def _finish(groups: Groups, settings: SelectionSettings, prepared: Prepared) -> None:
+    findings = prepared.findings
+    _check_groups(groups, settings, findings)
+    groups = _usable(groups)
+    prepared.sides = {e.speaker: (e.split, e.fold) for group in groups.values() for e in group}
+    if settings.equalize and not findings.errors:
+        before = sum(map(len, groups.values()))
+        groups = equalized(groups, settings.equalize, settings.seed)
+        cut = counted(before - sum(map(len, groups.values())), "utterance")
+        findings.notes.append(f"Left out {cut} to give groups equal training {settings.equalize}.")
+    for name, entries in groups.items():
+        entries.sort(key=lambda entry: (entry.speaker, entry.name))
+        prepared.groups[name] = utterances = [*map(_utterance, entries)]
+        _note_untrained(name, utterances, findings)
+
+
+def _check_groups(groups: Groups, settings: SelectionSettings, findings: Findings) -> None:
+    with findings.gathering():
+        require_own_folders(groups, "The groups")
+    for name, entries in groups.items():
+        lost = Counter(e.fault[0] for e in entries if e.fault and e.fault[0] != NO_SPEECH)
+        if lost.total() > settings.corpus.max_skipped * len(entries):
+            causes = ", ".join(f"{kind}: {count}" for kind, count in lost.most_common())
+            findings.errors["too much of a group is skipped"].append(
+                f'Group "{name}" loses {lost.total()} of {counted(len(entries), "utterance")} '
+                f"({causes}). Mend them, or raise corpus.max_skipped from "
+                f"{settings.corpus.max_skipped:g}."
+            )
+        if sides := splits.lacking([e for e in entries if not e.fault], settings.folds):
+            findings.errors["group with too few speakers"].append(
+                f'Group "{name}" has {counted(len(_speakers(entries)), "usable speaker")}, and '
+                f"none for {' or '.join(sides)}. Change groups to widen it or leave it out."
+            )
+    if not groups:
+        raise InputError("No utterance has a value for every column of group_by. Fill them in.")
+
+
+def _utterance(entry: Entry) -> Utterance:
+    return Utterance(
+        *(entry.name, entry.speaker, entry.group, entry.split, entry.audio, entry.seconds),
+        *(entry.words, entry.start, entry.end, entry.channel, entry.age, entry.fold),
+    )
+
+
+def _note_untrained(group: str, utterances: Sequence[Utterance], findings: Findings) -> None:
+    """Name the phones that some test set has and its training set lacks."""
+    parts: dict[object, set[str]] = {}
+    for utterance in utterances:
+        parts.setdefault(utterance.fold or utterance.split, set()).update(utterance.phones)
+    spread = Counter(phone for phones in parts.values() for phone in phones)
+    if unseen := [p for p, n in spread.items() if n == 1 and p not in parts.get("train", ())]:
+        findings.notes.append(
+            f"In group {group}, phones that are tested but never trained count as errors: "
+            f"{some_of(unseen)}."
+        )

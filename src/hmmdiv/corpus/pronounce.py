@@ -1,0 +1,70 @@
+"""Gives each utterance its words and their phones."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hmmdiv.corpus.entry import Entry
+from hmmdiv.corpus.findings import Findings
+from hmmdiv.corpus.lexicon import load_lexicon
+from hmmdiv.corpus.phone_map import fold_words
+from hmmdiv.corpus.phones import spellings
+from hmmdiv.corpus.sources import CMUDICT
+from hmmdiv.corpus.transcript import WORD_BOUNDARY, MissingWords, phone_words, transcript_words
+from hmmdiv.settings.corpus import CorpusSettings
+from hmmdiv.symbols import NON_SPEECH
+
+NO_SPEECH = "no intelligible speech"
+
+
+def pronounce(
+    entries: Sequence[Entry], settings: CorpusSettings, own_lexicon: Path | None, findings: Findings
+) -> None:
+    """Set each entry's words, or its fault. One kind of transcript serves the whole corpus."""
+    has_phones = any(entry.phones for entry in entries)
+    by_default = has_phones and not (settings.lexicon and any(entry.text for entry in entries))
+    if settings.transcripts == "phones" or (settings.transcripts is None and by_default):
+        _from_phones(entries, has_phones)
+    else:
+        _from_words(entries, [*settings.lexicon] or [own_lexicon or CMUDICT], findings)
+
+
+def _from_phones(entries: Sequence[Entry], has_phones: bool) -> None:
+    said = [unicodedata.normalize("NFC", e.phones if has_phones else e.text) for e in entries]
+    counts: Counter[str] = Counter()
+    for phones in said:
+        counts.update(phones.split())
+    del counts[WORD_BOUNDARY]
+    spelt = spellings(counts)
+    for entry, phones in zip(entries, said, strict=True):
+        entry.words = phone_words(phones, entry.text if has_phones else "", spelt)
+        if not phones.strip():
+            entry.fault = "no transcript", "there are no phones. Add them, or remove the utterance."
+
+
+def _from_words(
+    entries: Sequence[Entry], sources: Sequence[str | Path], findings: Findings
+) -> None:
+    lexicon = load_lexicon(*(s if s == CMUDICT else findings.depend_on(s) for s in sources))
+    if CMUDICT in sources:
+        findings.notes.append("Pronunciations come from the CMU Pronouncing Dictionary.")
+    for entry in entries:
+        try:
+            entry.words = transcript_words(entry.text, lexicon)
+        except MissingWords as error:
+            findings.missing_words.update(error.words)
+            entry.fault = "words missing from the lexicon", str(error)
+        if not entry.text.strip():
+            entry.fault = "no transcript", "there is no text. Add it, or remove the utterance."
+
+
+def fold_entries(entries: Sequence[Entry], folding: Mapping[str, str]) -> None:
+    """Apply the phone map, and fault the entries that then have nothing to train or score."""
+    for entry in entries:
+        if folding:
+            entry.words = fold_words(entry.words, folding)
+        if not entry.fault and not any(
+            set(word.pronunciations[0].split()) - NON_SPEECH for word in entry.words
+        ):
+            entry.fault = NO_SPEECH, "the transcript has only noise or unintelligible speech."

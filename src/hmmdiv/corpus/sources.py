@@ -1,0 +1,80 @@
+"""What a manifest was made from. The workflow asks here as it starts, so imports stay light."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from hmmdiv.errors import InputError
+from hmmdiv.files.tsv import read_rows, write_rows
+from hmmdiv.settings.corpus import CorpusSettings
+
+DOWNLOAD_PATH = Path("data/speechocean762")
+CMUDICT = "cmudict"
+
+Stamp = tuple[int, int]
+
+
+def corpus_path(settings: CorpusSettings) -> Path:
+    """The corpus's folder or table."""
+    if settings.path:
+        return Path(settings.path).expanduser()
+    if settings.format == "speechocean762":
+        return DOWNLOAD_PATH
+    raise InputError(
+        f"corpus.path is not set. Set it to where the {settings.format} corpus is, "
+        "starting at the working directory."
+    )
+
+
+def needs_download(settings: CorpusSettings) -> Path | None:
+    """Where to download the corpus, if it is speechocean762 and missing from its default place."""
+    if settings.format != "speechocean762":
+        return None
+    path = corpus_path(settings)
+    return (
+        DOWNLOAD_PATH if path.absolute() == DOWNLOAD_PATH.absolute() and not path.exists() else None
+    )
+
+
+def require_present(settings: CorpusSettings) -> None:
+    """Refuse settings that name files which are not there. A corpus to be downloaded passes."""
+    named = [
+        *(("speakers", path) for path in settings.speakers),
+        *(("lexicon", path) for path in settings.lexicon if path != CMUDICT),
+        ("audio", settings.audio),
+        ("phone_map", settings.phone_map),
+        ("scoring_map", settings.scoring_map),
+    ]
+    if settings.format != "synthetic" and not needs_download(settings):
+        named.insert(0, ("path", str(corpus_path(settings))))
+    missing = [
+        f"corpus.{key}: {path} does not exist. Correct the path"
+        + ("." if Path(path).is_absolute() else f", which starts at {Path.cwd()}.")
+        for key, path in named
+        if isinstance(path, str) and not Path(path).expanduser().exists()
+    ]
+    if missing:
+        raise InputError("\n".join(missing))
+
+
+def stamp(path: str) -> Stamp:
+    """A file's size and time of change in nanoseconds. The size of a missing file is -1."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - a Path for each recording would double the time
+    except (OSError, ValueError):
+        return -1, 0
+    return status.st_size, status.st_mtime_ns
+
+
+def write_sources(sources_tsv: Path, stamps: Iterable[tuple[str, Stamp]]) -> None:
+    """Record the files and folders that a manifest depends on."""
+    rows = ((path, *stamped) for path, stamped in sorted(stamps))
+    write_rows(sources_tsv, ("path", "size", "modified"), rows)
+
+
+def changed(sources_tsv: Path) -> bool:
+    """Whether anything listed has changed, appeared or gone. True if there is no list yet."""
+    return not sources_tsv.exists() or any(
+        stamp(row["path"]) != (int(row["size"]), int(row["modified"]))
+        for row in read_rows(sources_tsv)
+    )

@@ -1,0 +1,52 @@
+"""Tables of speakers, joined to a corpus of any format."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from hmmdiv.corpus.entry import Entry
+from hmmdiv.corpus.findings import Findings
+from hmmdiv.files.table import read_table
+
+# A table of speakers is how a split is corrected or given back, so there it has the last word.
+_OVERRIDING = ("split", "fold")
+
+
+def join_speakers(
+    entries: Sequence[Entry], path: Path, names: Mapping[str, str], findings: Findings
+) -> None:
+    """Add a speaker's columns to each of their utterances, where it has no value of its own."""
+    rows: dict[str, tuple[int, dict[str, str]]] = {}
+    for line, row in read_table(findings.depend_on(path), ["speaker"], names).rows:
+        speaker = unicodedata.normalize("NFC", row.pop("speaker"))
+        first, earlier = rows.setdefault(speaker, (line, row))
+        if speaker and earlier != row:
+            findings.errors["duplicate ids"].append(
+                f'{path}, line {line}: speaker "{speaker}" is also on line {first}, with other '
+                "values. Keep one row. What varies between recordings goes in the corpus's table."
+            )
+    absent = set()
+    for entry in entries:
+        if not entry.speaker:
+            continue
+        if entry.speaker not in rows:
+            absent.add(entry.speaker)
+            continue
+        line, row = rows[entry.speaker]
+        for column, text in row.items():
+            if text and (column in _OVERRIDING or not entry.columns.get(column)):
+                entry.columns[column] = text
+                if column == "age":
+                    entry.age_place = f"{path}, line {line}"
+    similar = {_loosely(speaker): speaker for speaker in rows}
+    for speaker in sorted(absent):
+        near = similar.get(_loosely(speaker))
+        findings.warnings["speaker not in the speakers table"].append(
+            f'{path} has no speaker "{speaker}". '
+            + (f'If it is "{near}", spell it the same way in both.' if near else "Add a row.")
+        )
+
+
+def _loosely(speaker: str) -> str:
+    """Spreadsheets drop leading zeros, and people change case."""
+    return speaker.casefold().lstrip("0")

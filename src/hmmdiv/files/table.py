@@ -1,0 +1,149 @@
+"""Tables as people save them: CSV with any usual separator, TSV or Excel."""
+
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from hmmdiv.errors import InputError
+from hmmdiv.files.text import MAX_BYTES, read_text
+from hmmdiv.files.tsv import unprotect
+
+MAX_TITLE_ROWS = 50
+_SEPARATORS = "\t,;|"
+
+Cells = tuple[int, list[str]]
+
+
+class Table(NamedTuple):
+    """Column names, and each row's line and cells. Every cell is text."""
+
+    columns: list[str]
+    rows: list[tuple[int, dict[str, str]]]
+
+
+def column_key(name: str) -> str:
+    """The form in which column names are compared."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def read_table(path: Path, required: Collection[str], names: Mapping[str, str]) -> Table:
+    """Read the table whose header is the first row that has the required columns.
+
+    `names` gives the file's own name for a column, by the name that it should take.
+    """
+    renamed = {column_key(theirs): column_key(ours) for ours, theirs in names.items()}
+    nearest: tuple[int, int, list[str]] = (0, 0, [])
+    for rows in _sheets(path) if zipfile.is_zipfile(path) else _separated(path):
+        filled = (row for row in rows if any(map(str.strip, row[1])))
+        for _, cells in islice(filled, MAX_TITLE_ROWS):
+            header = _header(cells, renamed)
+            if set(required) <= set(header):
+                return _table(path, header, filled)
+            named = [cell for cell in cells if cell.strip()]
+            rank = (len(set(required) & set(header)), len(named))
+            if rank > nearest[:2]:
+                nearest = (*rank, named)
+    seen = f" The likeliest header is: {', '.join(nearest[2])[:300]}." if nearest[2] else ""
+    raise InputError(
+        f"{path} has no header row with the columns {', '.join(required)}.{seen} Add or rename "
+        "the columns, or give your names for them in corpus.columns, as in {speaker: child_id}."
+    )
+
+
+def _header(cells: list[str], renamed: Mapping[str, str]) -> list[str]:
+    keys = [column_key(unprotect(cell)) for cell in cells]
+    taken = {renamed[key] for key in keys if key in renamed}
+    return [renamed.get(key, "" if key in taken else key) for key in keys]
+
+
+def _table(path: Path, header: list[str], rows: Iterable[Cells]) -> Table:
+    columns = [name for name in header if name]
+    if twice := [name for name, count in Counter(columns).items() if count > 1]:
+        raise InputError(f'{path} has two columns named "{twice[0]}". Rename or remove one.')
+    table = Table(columns, [])
+    for line, cells in rows:
+        if any(map(str.strip, cells[len(header) :])):
+            raise InputError(
+                f"{path}, line {line}: {len(cells)} cells, but the header has {len(header)}. "
+                "Put quotation marks around a cell that holds the separator."
+            )
+        cells += [""] * (len(header) - len(cells))
+        row = {name: unprotect(c.strip()) for name, c in zip(header, cells, strict=False) if name}
+        table.rows.append((line, row))
+    return table
+
+
+def _separated(path: Path) -> Iterator[Iterator[Cells]]:
+    """The file's rows under each separator in turn."""
+    lines = read_text(path).split("\n")
+    for separator in _SEPARATORS:
+        yield _rows(lines, separator)
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[Cells]:
+    """Split lines into cells. A quotation mark that opens no well-formed cell is plain text."""
+    cell = re.compile(f' *"((?:[^"]++|"")*+)" *(?={re.escape(separator)}|$)')
+    position = 0
+    while position < len(lines):
+        line, first = lines[position], position + 1
+        position += 1
+        if '"' not in line:
+            yield first, line.split(separator)
+            continue
+        cells, at = [], 0
+        while at <= len(line):
+            quoted = cell.match(line, at)
+            if not quoted and line.startswith('"', at):
+                more = _rest_of_cell(lines, position, separator)
+                longer = "\n".join([line, *more])
+                if more and (quoted := cell.match(longer, at)):
+                    line, position = longer, position + len(more)
+            end = quoted.end() if quoted else (line + separator).index(separator, at)
+            cells.append(quoted[1].replace('""', '"') if quoted else line[at:end])
+            at = end + 1
+        yield first, cells
+
+
+def _rest_of_cell(lines: list[str], position: int, separator: str) -> list[str]:
+    """The further lines of a cell with line breaks in it, or none if they are rows of their own.
+
+    Common Voice's sentences have unbalanced quotation marks, which must not swallow rows.
+    """
+    for last in range(position, len(lines)):
+        inside, mark, _ = lines[last].replace('""', "").partition('"')
+        if separator == "\t" and separator in inside:
+            break
+        if mark:
+            return lines[position : last + 1]
+    return []
+
+
+def _sheets(path: Path) -> Iterator[Iterator[Cells]]:
+    """The rows of each sheet of a workbook."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise ValueError("it unpacks to over 1 GB")
+        with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            sheets = [[[*map(_shown, row)] for row in sheet.rows] for sheet in book.worksheets]
+    except Exception as error:  # openpyxl lets out whatever its parsers raise.
+        raise InputError(
+            f"{path} is not an Excel workbook that can be read ({error}). Save it as .xlsx or CSV."
+        ) from None
+    return (enumerate(sheet, start=1) for sheet in sheets)
+
+
+def _shown(cell: object) -> str:
+    """A cell's text, with the leading zeros that its format shows, as in speaker 007."""
+    value, shape = getattr(cell, "value", None), getattr(cell, "number_format", None) or ""
+    if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
+        return str(int(value)).zfill(len(shape) if set(shape) == {"0"} else 0)
+    return "" if value is None else str(value)
