@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from hmmdiv.cli.check import check
 from hmmdiv.cli.compare import compare
+from hmmdiv.cli.init import init
 from hmmdiv.errors import InputError
 
 app = typer.Typer(
@@ -15,6 +17,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+app.command()(init)
+app.command()(check)
 app.command()(compare)
 
 

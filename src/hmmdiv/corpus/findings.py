@@ -54,7 +54,7 @@ class Findings:
         """Lines that tell the errors, with at most `limit` of each kind."""
         return _described("Error", self.errors, limit)
 
-    def describe_others(self, limit: int | None = SHOWN_OF_A_KIND) -> list[str]:
+    def describe_others(self, limit: int | None) -> list[str]:
         """Lines that tell the skipped utterances and the warnings."""
         skipped = defaultdict(list)
         for _, kind, reason in self.skipped:

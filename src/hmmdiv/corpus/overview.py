@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hmmdiv.corpus.findings import SHOWN_OF_A_KIND
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.prepare import Prepared
 
@@ -35,8 +36,13 @@ def group_size(group: str, utterances: Sequence[Utterance]) -> GroupSize:
     )
 
 
-def describe_groups(prepared: Prepared) -> list[str]:
-    """Lines of a table of speakers, utterances and hours by group and split."""
+def describe(prepared: Prepared, limit: int | None = SHOWN_OF_A_KIND) -> list[str]:
+    """Lines that tell all but the errors, with at most `limit` problems of each kind."""
+    findings = prepared.findings
+    return [*_table_of_groups(prepared), *findings.notes, *findings.describe_others(limit)]
+
+
+def _table_of_groups(prepared: Prepared) -> list[str]:
     sizes = [group_size(*group) for group in prepared.groups.items()]
     width = max([len("group"), *map(len, prepared.groups)])
     lines = [

@@ -8,7 +8,7 @@ from pathlib import Path
 from hmmdiv.corpus.findings import counted
 from hmmdiv.corpus.manifest import write_manifest
 from hmmdiv.corpus.missing_words import write_missing_words
-from hmmdiv.corpus.overview import GroupSize, describe_groups, fingerprint, group_size
+from hmmdiv.corpus.overview import GroupSize, describe, fingerprint, group_size
 from hmmdiv.corpus.prepare import Prepared, prepare
 from hmmdiv.corpus.sources import write_sources
 from hmmdiv.errors import InputError
@@ -23,13 +23,7 @@ def run(output: Path, settings: SelectionSettings, sample_rate: int) -> None:
     results = Results(output)
     prepared = prepare(settings, sample_rate, results.corpus)
     findings = prepared.findings
-    lines = [
-        *describe_groups(prepared),
-        *findings.notes,
-        *findings.describe_others(),
-        *write_missing_words(results.corpus, findings.missing_words),
-    ]
-    for line in lines:
+    for line in describe(prepared) + write_missing_words(results.corpus, findings.missing_words):
         print(line, file=sys.stderr)
     if findings.errors:
         raise InputError("\n".join(["the study cannot run.", *findings.describe_errors()]))
