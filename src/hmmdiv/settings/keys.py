@@ -1,0 +1,30 @@
+"""The keys that a config file may hold, found from the settings classes."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+Key = tuple[str | int, ...]
+"""The way to a value: names in mappings and positions in lists."""
+
+
+def section_in(annotation: Any) -> type[BaseModel] | None:
+    """The settings class in a field's type, be it alone, optional or in a list."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(section_in, get_args(annotation))), None)
+
+
+def known_keys(section: type[BaseModel]) -> Iterator[tuple[str, ...]]:
+    """Every key at and under a section, with list positions left out."""
+    for name, field in section.model_fields.items():
+        yield (name,)
+        if inner := section_in(field.annotation):
+            yield from ((name, *key) for key in known_keys(inner))
+
+
+def dotted(key: Key) -> str:
+    """A key as messages and docs write it: `recipes[2].model.states`, counting from 1."""
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
+    return "".join(parts).removeprefix(".")

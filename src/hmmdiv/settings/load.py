@@ -1,0 +1,72 @@
+"""A study's settings from config files, or from a mapping such as Snakemake's `config`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from hmmdiv.errors import InputError
+from hmmdiv.settings.faults import explain
+from hmmdiv.settings.keys import Key, section_in
+from hmmdiv.settings.study import Study
+from hmmdiv.settings.yaml_file import read_yaml
+
+
+class Config(dict[str, Any]):
+    """What config files hold, with the file and line of each key."""
+
+    def __init__(self) -> None:
+        self.places: dict[Key, str] = {}
+
+    def override(self, values: Mapping[str, Any], places: Mapping[Key, str] | None = None) -> None:
+        """Merge as Snakemake does: mappings by key, while anything else replaces."""
+        self._merge(self, _without_empty_sections(values, Study), ())
+        self.places |= places or {}
+
+    def _merge(self, target: dict[str, Any], values: Mapping[str, Any], parent: Key) -> None:
+        for name, value in values.items():
+            if isinstance(value, Mapping):
+                if not isinstance(target.get(name), dict):
+                    target[name] = {}
+                self._merge(target[name], value, (*parent, name))
+            else:
+                target[name] = value
+                self.places.pop((*parent, name), None)
+
+
+def read_config(paths: Sequence[Path]) -> Config:
+    """YAML files as one dict, later files winning. Values stay as typed; none is checked yet."""
+    config = Config()
+    for path in paths:
+        config.override(*read_yaml(Path(path)))
+    return config
+
+
+def parse_study(config: Mapping[str, Any]) -> Study:
+    """Check a config. One InputError names every fault, by line if `read_config` made it."""
+    given = _without_empty_sections(config, Study)
+    try:
+        return Study.model_validate(given)
+    except ValidationError as failure:
+        places = config.places if isinstance(config, Config) else {}
+        raise InputError(explain(failure, given, places)) from None
+
+
+def load_study(paths: Sequence[Path]) -> Study:
+    """The study that these YAML files describe."""
+    return parse_study(read_config(paths))
+
+
+def _without_empty_sections(value: Any, section: type[BaseModel] | None) -> Any:
+    """A heading whose lines are all commented out is None to YAML, and sets nothing."""
+    if section and isinstance(value, list):
+        return [_without_empty_sections(item, section) for item in value]
+    if not (section and isinstance(value, Mapping)):
+        return value
+    types = {name: field.annotation for name, field in section.model_fields.items()}
+    return {
+        name: _without_empty_sections(item, section_in(types.get(name)))
+        for name, item in value.items()
+        if not (item is None and name in types and types[name] is section_in(types[name]))
+    }
