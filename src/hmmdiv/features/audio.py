@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import soundfile
@@ -37,7 +38,9 @@ def read_audio(
             last = sound.frames if end is None else min(round(end * rate), sound.frames)
             if first:
                 sound.seek(first)
-            samples = sound.read(max(last - first, 0), dtype="float32", always_2d=True)
+            # libsndfile converts in small pieces, but reads its own type in one.
+            dtype: Literal["int16", "float32"] = "int16" if sound.subtype == "PCM_16" else "float32"
+            samples = sound.read(max(last - first, 0), dtype=dtype, always_2d=True)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Restore the recording.") from None
     except soundfile.LibsndfileError as error:
@@ -71,8 +74,10 @@ def mono(samples: ArrayLike) -> Float32Array:
             )
         scaled = given.astype(np.float32, copy=False)
     elif given.dtype.kind in "iu" and given.itemsize <= 4:
-        half_range = 2.0 ** (8 * given.itemsize - 1)
-        scaled = given.astype(np.float32) / half_range - (given.dtype.kind == "u")
+        scaled = given.astype(np.float32)
+        scaled *= 2.0 ** (1 - 8 * given.itemsize)
+        if given.dtype.kind == "u":
+            scaled -= 1
     else:
         raise InputError(
             f"Samples of type {given.dtype} have no known full scale. "

@@ -3,7 +3,7 @@
 from typing import get_args
 
 import numpy as np
-import scipy.fft
+from numba import njit
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
@@ -11,18 +11,17 @@ from hmmdiv.arrays import Float32Array
 from hmmdiv.errors import InputError
 from hmmdiv.features.audio import mono, resampled
 from hmmdiv.features.framing import Framing
+from hmmdiv.features.htk_channels import htk_channels
 from hmmdiv.features.matrices import (
     CHANNELS,
+    STATICS,
     Convention,
     cepstral_matrix,
-    fft_size,
     mel_filterbank,
 )
 
 RATE_RANGE = (4000, 768_000)
-FULL_SCALE = 32768
-"""HTK works on 16-bit values, which matters because it floors each channel at 1."""
-PRE_EMPHASIS = 0.97
+HTK_FLOOR = 1.0
 LIBROSA_FLOOR = 1e-10
 LIBROSA_RANGE = 1e-8
 """librosa's `amin`, and its `top_db` of 80 dB under the utterance's strongest channel."""
@@ -61,54 +60,61 @@ def mfcc(
             )
     signal = resampled(mono(samples), rate, sample_rate)
     channels = log_mel(signal, convention, sample_rate, warp)
-    return with_deltas(_centred(channels @ cepstral_matrix(convention)), deltas)
+    features = np.empty((len(channels), STATICS * (1 + deltas)), np.float32)
+    np.matmul(channels, cepstral_matrix(convention), out=features[:, :STATICS])
+    _centre_and_regress(features)
+    return features
 
 
 def log_mel(
     signal: Float32Array, convention: Convention, sample_rate: int, warp: float = 1.0
 ) -> Float32Array:
     """The natural logarithm of each frame's mel channels, shape (frames, CHANNELS)."""
-    framing = Framing.at(sample_rate)
-    filterbank = mel_filterbank(convention, sample_rate, warp)
-    channels = np.empty((framing.frames(len(signal)), CHANNELS), np.float32)
-    padded = np.zeros((BLOCK, fft_size(convention, sample_rate)), np.float32)
-    htk = convention == "htk"
-    # HTK's Hamming window is symmetric, and librosa's periodic.
-    taper = FULL_SCALE * np.hamming(framing.window) if htk else np.hamming(framing.window + 1)[:-1]
-    taper = taper.astype(np.float32)
-    source = signal
-    if htk:
-        source = signal.copy()
-        source[1:] -= PRE_EMPHASIS * signal[:-1]
-    step = source.strides[0]
-    windows = as_strided(source, (len(channels), framing.window), (framing.shift * step, step))
-    for first in range(0, len(channels), BLOCK):
-        block = windows[first : first + BLOCK]
-        frames = padded[: len(block)]
-        np.multiply(block, taper, out=frames[:, : framing.window])
-        if htk:
-            # HTK emphasises each window apart, so its first sample stands in for the one before.
-            starts = signal[first * framing.shift :: framing.shift][: len(block)]
-            frames[:, 0] = (1 - PRE_EMPHASIS) * taper[0] * starts
-        spectra = np.abs(scipy.fft.rfft(frames))
-        np.matmul(spectra if htk else spectra**2, filterbank, out=channels[first : first + BLOCK])
-    floor = 1.0 if htk else max(LIBROSA_FLOOR, LIBROSA_RANGE * channels.max(initial=0))
+    if convention == "htk":
+        channels, floor = htk_channels(signal, sample_rate, warp), HTK_FLOOR
+    else:
+        channels = _librosa_channels(signal, sample_rate, warp)
+        floor = max(LIBROSA_FLOOR, LIBROSA_RANGE * float(channels.max(initial=0)))
     return np.log(np.maximum(channels, floor, out=channels), out=channels)
 
 
-def with_deltas(statics: Float32Array, deltas: int) -> Float32Array:
-    """The statics, then `deltas` successive regressions of them (HTK Book, delta coefficients).
+def _librosa_channels(signal: Float32Array, sample_rate: int, warp: float) -> Float32Array:
+    """`librosa.feature.melspectrogram`, which itself takes seconds to import and compile."""
+    import scipy.fft
 
-    The first and last frames stand in for those past the ends.
+    framing = Framing.at(sample_rate)
+    filterbank = mel_filterbank("librosa", sample_rate, warp)
+    periodic_hamming = np.hamming(framing.window + 1)[:-1].astype(np.float32)
+    channels = np.empty((framing.frames(len(signal)), CHANNELS), np.float32)
+    step = signal.strides[0]
+    windows = as_strided(signal, (len(channels), framing.window), (framing.shift * step, step))
+    for first in range(0, len(channels), BLOCK):
+        spectra = scipy.fft.rfft(windows[first : first + BLOCK] * periodic_hamming)
+        channels[first : first + BLOCK] = np.abs(spectra) ** 2 @ filterbank
+    return channels
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _centre_and_regress(features: Float32Array) -> None:
+    """Take the mean off the statics, and fill each further 13 columns from the 13 before.
+
+    A delta is HTK's regression over ±2 frames, the first and last frames repeated past the ends.
     """
-    orders = [statics]
-    for _ in range(deltas):
-        last = orders[-1]
-        x = np.concatenate([last[:1], last[:1], last, last[-1:], last[-1:]])
-        orders.append((x[3:-1] - x[1:-3] + 2 * (x[4:] - x[:-4])) / 10)
-    return np.concatenate(orders, axis=1)
-
-
-def _centred(statics: Float32Array) -> Float32Array:
-    total = statics.sum(axis=0, dtype=np.float64)
-    return statics - (total / max(len(statics), 1)).astype(np.float32)
+    frames, width = features.shape
+    for d in range(STATICS):
+        total = 0.0
+        for t in range(frames):
+            total += features[t, d]
+        mean = np.float32(total / frames)
+        for t in range(frames):
+            features[t, d] -= mean
+    for first in range(0, width - STATICS, STATICS):
+        for t in range(frames):
+            a, b = features[max(t - 2, 0), first:], features[max(t - 1, 0), first:]
+            c, e = (
+                features[min(t + 1, frames - 1), first:],
+                features[min(t + 2, frames - 1), first:],
+            )
+            out = features[t, first + STATICS :]
+            for d in range(STATICS):
+                out[d] = np.float32(0.1) * (c[d] - b[d]) + np.float32(0.2) * (e[d] - a[d])
