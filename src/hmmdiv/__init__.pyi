@@ -3,6 +3,7 @@ from .divergence.public import divergence_matrix as divergence_matrix
 from .divergence.public import global_divergence as global_divergence
 from .errors import InputError as InputError
 from .features.cepstra import mfcc as mfcc
+from .interchange.hmmlearn_models import from_hmmlearn as from_hmmlearn
 from .interchange.load import load_models as load_models
 from .model.hmm import Hmm as Hmm
 from .model.model_set import ModelSet as ModelSet

@@ -22,7 +22,9 @@ _INTEGER_BASES = {0, 5, 10}  # WAVEFORM, IREFC and DISCRETE
 def read_features(path: Path | str) -> Float32Array:
     """The frames of a file that HCopy wrote, shape (frames, features)."""
     content = Path(path).read_bytes()
-    frames, _, frame_bytes, kind = _HEADER.unpack(content[: _HEADER.size].ljust(_HEADER.size))
+    frames, _, frame_bytes, kind = _HEADER.unpack(
+        content[: _HEADER.size].ljust(_HEADER.size, b"\0")
+    )
     if kind & _COMPRESSED:
         raise InputError(f"{path} is compressed. Copy it with HCopy and SAVECOMPRESSED = F.")
     size = _HEADER.size + frames * frame_bytes + (2 if kind & _CHECKSUM else 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 from hmmdiv.errors import InputError
 from hmmdiv.model.model_set import ModelSet
 
-MAX_STATES = 1000
+MAX_STATES = 256
 MAX_COMPONENTS = 2048
 MAX_FEATURES = 4096
 MAX_MEANS = 1 << 26
@@ -23,7 +23,8 @@ def require_room(path: Path, states: int, components: int, features: int) -> Non
 
 def require_valid(path: Path, models: ModelSet) -> None:
     """Refuse a set unless each of its members is a proper `Hmm`."""
-    for name in models:
+    for name, topology in models.topologies.items():
+        require_room(path, len(topology.states), *models.mixtures.means.shape[1:])
         try:
             models[name]
         except InputError as error:

@@ -10,6 +10,8 @@ from hmmdiv.errors import InputError
 
 _TOKEN = re.compile(rb"\s*(<[^<>\s]{1,40}>|~[A-Za-z]|\S|\Z)")
 _NUMBERS = re.compile(rb"[^<~\[\]]*")
+_LARGEST = float(np.finfo(np.float32).max)
+"""Both toolkits read anything larger as infinity."""
 
 
 class Scanner:
@@ -55,7 +57,7 @@ class Scanner:
             values = np.array(words, dtype=np.float64)
         except ValueError:
             raise self.error("there is text where only numbers belong.", start) from None
-        if not np.isfinite(values).all():
+        if not (abs(values) <= _LARGEST).all():
             raise self.error("a number is NaN or infinite. Train the model again.", start)
         if count is not None and len(values) != count:
             raise self.error(f"expected {count} numbers, but found {len(values)}.", start)
