@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import hmmdiv
 from hmmdiv import Hmm, InputError, average_divergence, divergence_matrix, global_divergence
 from hmmdiv.divergence import add, states
-from hmmdiv.divergence.chains import expected_frames
+from hmmdiv.divergence.chains import Chains, expected_frames
 
 seeds = st.integers(0, 2**32 - 1)
 METHODS = ["bound", "matched", "variational", "sampled"]
@@ -135,5 +135,5 @@ def test_what_cannot_be_compared_is_refused():
 
 def test_a_left_to_right_model_lasts_the_sum_of_its_geometric_stays():
     hmm = random_hmm(np.random.default_rng(7), 4, left_to_right=True)
-    frames = expected_frames(hmmdiv.ModelSet.of({"a": hmm}).topologies["a"])
-    assert frames == pytest.approx(np.sum(1 / (1 - hmm.transitions.diagonal())))
+    [frames] = expected_frames(Chains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
+    assert frames == pytest.approx(1 / (1 - hmm.transitions.diagonal()))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from divergence.random_models import random_hmm
 
-from hmmdiv import Hmm, ModelSet, divergence_matrix, global_divergence, load_models
+from hmmdiv import Hmm, ModelSet, divergence_matrix, global_divergence, load_models, separability
 from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.model.storage import save_models
 from hmmdiv.settings.divergence import DivergenceSettings
@@ -38,7 +38,11 @@ def test_the_tables_hold_what_python_gives_for_the_measured_phones(tmp_path):
     counts = {("5%", None): {ODD: 10, "b": 30, "c": 20, "rare": 9}}
     tables = measured_study(tmp_path, counts, methods=["variational", "sampled"])
     models = load_models(Results(tmp_path).cell("r", "5%", None).models(2)).measured()
-    for method, name in [("bound", "gadd"), ("sampled", "gadd_sampled")]:
+    for method, name in [
+        ("bound", "gadd"),
+        ("variational", "gadd_variational"),
+        ("sampled", "gadd_sampled"),
+    ]:
         matrix = divergence_matrix(models, method=method)
         rows = where(tables["add"], group="5%", fold="", iteration="2", method=method)
         ours = {(row["phone"], row["other"]): float(row["add"]) for row in rows}
@@ -47,6 +51,8 @@ def test_the_tables_hold_what_python_gives_for_the_measured_phones(tmp_path):
         expected = global_divergence(models, method)
         assert float(mean["value"]) == pytest.approx(expected)
         assert float(mean["standard_error"] or 0) == pytest.approx(expected.standard_error)
+    [row] = where(tables["measures"], iteration="2", measure="separability")
+    assert float(row["value"]) == pytest.approx(separability(models))
     [median] = where(tables["measures"], iteration="2", measure="gadd_median")
     add = divergence_matrix(models).to_numpy()
     assert float(median["value"]) == pytest.approx(np.median(add - add.diagonal()[:, None]))

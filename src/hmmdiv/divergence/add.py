@@ -20,15 +20,17 @@ class _Block(NamedTuple):
     positions: IntArray
     """Of the models in their set."""
     chains: Chains
+    pool: IntArray
+    """Each tied state once, by its index in the set's pool. `chains.states` counts within these."""
     mixtures: Mixtures
-    """Each tied state once. `chains.states` counts within these."""
 
 
 def add_matrices(
-    first: ModelSet, second: ModelSet, divergences: Sequence[StateDivergence]
+    first: ModelSet, second: ModelSet, divergences: Sequence[StateDivergence | Float64Array]
 ) -> list[Float64Array]:
     """For each state divergence, its expected sum until either model exits (equation 12).
 
+    A divergence that is known already is given as a table between the two sets' pools.
     Each result has shape (..., len(first), len(second)), with the divergence's leading axes.
     """
     rows = list(_blocks(first))
@@ -39,7 +41,10 @@ def add_matrices(
         for column in columns[done:] if first is second else columns:
             visits = expected_visits(row.chains, column.chains)
             for index, divergence in enumerate(divergences):
-                costs = divergence(row.mixtures, column.mixtures)
+                if isinstance(divergence, np.ndarray):
+                    costs = divergence[np.ix_(row.pool, column.pool)]
+                else:
+                    costs = divergence(row.mixtures, column.mixtures)
                 costs = costs[..., row.chains.states, :][..., column.chains.states]
                 sums = (visits * costs).sum(axis=-3).sum(axis=-1)
                 if index not in results:
@@ -76,7 +81,7 @@ def _blocks(models: ModelSet) -> Iterator[_Block]:
         chains = Chains.of([topologies[position] for position in positions])
         used, within = np.unique(chains.states, return_inverse=True)
         yield _Block(
-            np.array(positions), chains._replace(states=within), models.mixtures.take(used)
+            np.array(positions), chains._replace(states=within), used, models.mixtures.take(used)
         )
 
 

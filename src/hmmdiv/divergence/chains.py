@@ -1,6 +1,6 @@
 """The Markov chains of many models side by side, and the time that two spend in each state pair."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +23,9 @@ class Chains(NamedTuple):
     transitions: Float64Array  # (N, S, S)
 
     @classmethod
-    def of(cls, topologies: Sequence[Topology]) -> "Chains":
+    def of(cls, given: Iterable[Topology]) -> "Chains":
         """The chains of the given models."""
+        topologies = list(given)
         shape = (len(topologies), max(len(topology.states) for topology in topologies))
         chains = cls(np.empty(shape, int), np.zeros(shape), np.zeros((*shape, shape[1])))
         for row, (states, start, transitions) in enumerate(topologies):
@@ -65,10 +66,10 @@ def expected_visits(first: Chains, second: Chains) -> Float64Array:
     raise InputError("ADD does not exist: the models' transitions let both run for ever.")
 
 
-def expected_frames(topology: Topology) -> float:
-    """The mean number of frames that a trained model emits, πᵀ (I − A)⁻¹ 1."""
-    _, start, transitions = topology
-    return float(np.linalg.solve(np.eye(len(start)) - transitions.T, start).sum())
+def expected_frames(chains: Chains) -> Float64Array:
+    """The mean number of frames that each state emits, πᵀ (I − A)⁻¹, shape (N, S)."""
+    clock = Chains(np.zeros((1, 1), int), np.ones((1, 1)), np.ones((1, 1, 1)))
+    return expected_visits(chains, clock)[:, :, 0, 0]
 
 
 def _running(start: Float64Array, power: Float64Array) -> float:

@@ -1,24 +1,43 @@
-"""The numbers that sum up a model set, by the names that they have in measures.tsv."""
+"""All that the workflow measures of one model set."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from hmmdiv.arrays import Float64Array
-from hmmdiv.divergence.add import global_mean, relative
+from hmmdiv.divergence.add import add_matrices, global_mean, relative
+from hmmdiv.divergence.estimate import Estimate, mean_and_error
+from hmmdiv.divergence.separability import mean_posterior
+from hmmdiv.divergence.states import state_divergence
+from hmmdiv.model.model_set import ModelSet
 
 
-def measure_names(method: str) -> tuple[str, str]:
-    """The mean and the median of RADD under a method. Plain `gadd` is always the paper's."""
-    mean = "gadd" if method == "bound" else f"gadd_{method}"
-    return mean, f"{mean}_median"
+class Measurement(NamedTuple):
+    """ADD by method, and the numbers that sum up the set by their names in measures.tsv."""
+
+    add: dict[str, Float64Array]
+    measures: dict[str, Estimate | None]
 
 
-def summaries(add: Mapping[str, Float64Array]) -> dict[str, Float64Array]:
-    """The measures of each method's ADD matrix, for each replicate if the method samples."""
-    measures = {}
-    for method, matrix in add.items():
-        mean, median = measure_names(method)
-        measures[mean] = global_mean(matrix)
-        measures[median] = np.median(relative(matrix), axis=(-2, -1))
-    return measures
+def measure(models: ModelSet, methods: Sequence[str], seed: int) -> Measurement:
+    """Under each method the mean and the median of RADD; and separability.
+
+    Plain `gadd` is always the paper's. With fewer than two models, no measure has a value.
+    """
+    means = ["gadd" if method == "bound" else f"gadd_{method}" for method in methods]
+    names = [*(name for mean in means for name in (mean, f"{mean}_median")), "separability"]
+    if len(models) < 2:
+        return Measurement({}, dict.fromkeys(names))
+    variational = state_divergence("variational")(models.mixtures, models.mixtures)
+    costs = [variational if m == "variational" else state_divergence(m, seed) for m in methods]
+    add = dict(zip(methods, add_matrices(models, models, costs), strict=True))
+    values = [
+        Estimate.of(summary)
+        for matrix in add.values()
+        for summary in (global_mean(matrix), np.median(relative(matrix), axis=(-2, -1)))
+    ]
+    return Measurement(
+        {method: mean_and_error(matrix, axes=2)[0] for method, matrix in add.items()},
+        dict(zip(names, [*values, Estimate(mean_posterior(models, variational))], strict=True)),
+    )

@@ -1,4 +1,4 @@
-"""ADD and GADD as `hmmdiv` exports them. docs/divergence.md has the equations."""
+"""ADD, GADD and separability as `hmmdiv` exports them. docs/divergence.md has the equations."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from hmmdiv.arrays import Float64Array
 from hmmdiv.divergence.add import add_matrices, global_mean
 from hmmdiv.divergence.estimate import Estimate, mean_and_error
+from hmmdiv.divergence.separability import mean_posterior
 from hmmdiv.divergence.states import state_divergence
 from hmmdiv.model.hmm import Hmm
 from hmmdiv.model.model_set import ModelSet
@@ -53,6 +54,16 @@ def global_divergence(
 ) -> Estimate:
     """GADD over every model given. The workflow's is that of `models.measured()`."""
     return Estimate.of(global_mean(_add(models, None, method, seed)))
+
+
+def separability(models: Mapping[str, Hmm]) -> float:
+    """The mean posterior probability of a typical frame's own phone, from chance up to 1.
+
+    It needs no test data, and follows accuracy through training more closely than GADD does.
+    The workflow's is that of `models.measured()`.
+    """
+    given = ModelSet.of(models)
+    return mean_posterior(given, state_divergence("variational")(given.mixtures, given.mixtures))
 
 
 def _add(

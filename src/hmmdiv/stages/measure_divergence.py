@@ -6,15 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
+from hmmdiv.arrays import Float64Array
 from hmmdiv.divergence.add import add_matrices, global_mean, one_a_frame
-from hmmdiv.divergence.chains import expected_frames
-from hmmdiv.divergence.estimate import Estimate, mean_and_error
-from hmmdiv.divergence.measures import measure_names, summaries
-from hmmdiv.divergence.states import StateDivergence, state_divergence
+from hmmdiv.divergence.chains import Chains, expected_frames
+from hmmdiv.divergence.estimate import Estimate
+from hmmdiv.divergence.measures import measure
+from hmmdiv.divergence.states import state_divergence
 from hmmdiv.files.tsv import print_rows, read_rows, write_rows
 from hmmdiv.files.whole import written_whole
 from hmmdiv.model.model_set import ModelSet
@@ -35,13 +33,6 @@ COMMON_COLUMNS = (
 Row = Sequence[object]
 
 
-class _Measured(NamedTuple):
-    """One model set's part of the tables."""
-
-    add_lines: str
-    measures: list[Row]
-
-
 def run(
     output: Path,
     recipe: str,
@@ -54,17 +45,18 @@ def run(
     """Write add.tsv, measures.tsv, phones.tsv and common.tsv in the recipe's folder."""
     results = Results(output)
     folder, cells = results.recipe(recipe), results.cells(recipe, folds)
-    methods: dict[str, StateDivergence] = {
-        name: state_divergence(name, seed) for name in ("bound", *settings.methods)
-    }
+    methods = list(dict.fromkeys(["bound", *settings.methods]))
     final = {cell: read_models(cell.models(iterations)) for cell in cells}
     phones = _measured_phones(final, settings.min_examples)
-    pairs = {group: _lines(list(product(names, names))) for group, names in phones.items()}
+    pairs = {group: [*map(_line_start, product(names, names))] for group, names in phones.items()}
 
-    def measure(job: tuple[Cell, int]) -> _Measured:
+    def measure_one(job: tuple[Cell, int]) -> tuple[str, list[Row]]:
         cell, iteration = job
+        key = (cell.group, cell.fold, iteration)
         models = read_models(cell.models(iteration)).select(phones[cell.group])
-        return _measure(models, methods, (cell.group, cell.fold, iteration), pairs[cell.group])
+        add, values = measure(models, methods, seed)
+        lines = (_add_lines((*key, method), pairs[cell.group], add[method]) for method in add)
+        return "".join(lines), [(*key, name, *_cells(value)) for name, value in values.items()]
 
     measures: list[Row] = []
     with (
@@ -72,13 +64,14 @@ def run(
         partial.open("w", encoding="utf-8", newline="") as stream,
     ):
         print_rows(stream, ADD_COLUMNS, [])
-        for part in map_in_order(measure, product(cells, range(1, iterations + 1)), threads):
-            stream.write(part.add_lines)
-            measures += part.measures
+        jobs = product(cells, range(1, iterations + 1))
+        for lines, rows in map_in_order(measure_one, jobs, threads):
+            stream.write(lines)
+            measures += rows
     write_rows(folder / "measures.tsv", MEASURE_COLUMNS, measures)
     phone_rows = _phone_rows(final, phones, _spoken_phones(results), settings.min_examples)
     write_rows(folder / "phones.tsv", PHONE_COLUMNS, phone_rows)
-    write_rows(folder / "common.tsv", COMMON_COLUMNS, _common_rows(final, phones, methods))
+    write_rows(folder / "common.tsv", COMMON_COLUMNS, _common_rows(final, phones, methods, seed))
     for group, names in phones.items():
         note = "" if len(names) > 1 else "; GADD needs two, so lower divergence.min_examples"
         print(f"{recipe}, group {group}: measured {len(names)} phones{note}", file=sys.stderr)
@@ -93,37 +86,31 @@ def _measured_phones(final: Mapping[Cell, ModelSet], min_examples: int) -> dict[
     return phones
 
 
-def _measure(
-    models: ModelSet, methods: Mapping[str, StateDivergence], key: Row, pairs: Sequence[str]
-) -> _Measured:
-    if len(models) < 2:
-        names = [name for method in methods for name in measure_names(method)]
-        return _Measured("", [(*key, name, None, None) for name in names])
-    add = dict(zip(methods, add_matrices(models, models, list(methods.values())), strict=True))
-    lines = []
-    for method, matrix in add.items():
-        [prefix] = _lines([(*key, method)])
-        template = prefix + f"%.10g\n{prefix}".join(pairs) + "%.10g\n"
-        lines.append(template % tuple(mean_and_error(matrix, axes=2)[0].ravel().tolist()))
-    estimates = {name: Estimate.of(values) for name, values in summaries(add).items()}
-    return _Measured(
-        "".join(lines),
-        [(*key, name, float(e), e.standard_error or None) for name, e in estimates.items()],
-    )
+def _cells(value: Estimate | None) -> Row:
+    return (None, None) if value is None else (float(value), value.standard_error or None)
 
 
-def _lines(rows: Sequence[Row]) -> list[str]:
-    """Each row as the start of a line in a %-template.
+def _add_lines(key: Row, pairs: Sequence[str], matrix: Float64Array) -> str:
+    """One matrix's rows of add.tsv.
 
-    add.tsv has a quarter of a million rows, and the csv module would take longer to write them
-    than it takes to compute them. It quotes each label once, and % fills in the numbers.
+    The table has a quarter of a million, and the csv module would take longer to write them than
+    it takes to compute them. So it quotes each label once, and % fills in the numbers.
     """
-    lines = []
-    for row in rows:
-        stream = io.StringIO()
-        print_rows(stream, [], [(*row, None)])
-        lines.append(stream.getvalue()[1:-1].replace("%", "%%"))
-    return lines
+    prefix = _line_start(key)
+    template = prefix + f"%.10g\n{prefix}".join(pairs) + "%.10g\n"
+    return template % tuple(matrix.ravel().tolist())
+
+
+def _line_start(cells: Row) -> str:
+    """Cells and the tab after them, as part of a %-template."""
+    stream = io.StringIO()
+    print_rows(stream, [], [(*cells, None)])
+    return stream.getvalue()[1:-1].replace("%", "%%")
+
+
+def _durations(models: ModelSet) -> dict[str, float]:
+    frames = expected_frames(Chains.of(models.topologies.values())).sum(axis=1)
+    return dict(zip(models, frames.tolist(), strict=True))
 
 
 def _spoken_phones(results: Results) -> dict[str, set[str]]:
@@ -141,6 +128,7 @@ def _phone_rows(
     min_examples: int,
 ) -> Iterator[Row]:
     for cell, models in final.items():
+        durations = _durations(models)
         for name in sorted((spoken[cell.group] | set(models)) - NON_SPEECH):
             examples = (models.phone_counts or {}).get(name, 0)
             if name in phones[cell.group]:
@@ -150,24 +138,26 @@ def _phone_rows(
             else:
                 where = "" if examples < min_examples else " in another fold"
                 reason = f"fewer than {min_examples} training examples{where}"
-            frames = expected_frames(models.topologies[name]) if name in models else None
+            frames = durations.get(name)
             yield cell.group, cell.fold, name, examples, str(not reason).lower(), reason, frames
 
 
 def _common_rows(
     final: Mapping[Cell, ModelSet],
     phones: Mapping[str, list[str]],
-    methods: Mapping[str, StateDivergence],
+    methods: Sequence[str],
+    seed: int,
 ) -> Iterator[Row]:
     common = sorted(set.intersection(*map(set, phones.values())))
+    costs = [one_a_frame, *(state_divergence(method, seed) for method in methods)]
     for cell, every in final.items():
         key = (cell.group, cell.fold)
         if len(common) < 2:
             yield from ((*key, method, len(common), None, None, None) for method in methods)
             continue
         models = every.select(common)
-        shared_frames, *add = add_matrices(models, models, [one_a_frame, *methods.values()])
-        duration = np.mean([expected_frames(topology) for topology in models.topologies.values()])
+        shared_frames, *add = add_matrices(models, models, costs)
+        duration = sum(_durations(models).values()) / len(common)
         for method, matrix in zip(methods, add, strict=True):
             gadd, per_frame = (global_mean(m).mean() for m in (matrix, matrix / shared_frames))
-            yield *key, method, len(common), float(gadd), float(per_frame), float(duration)
+            yield *key, method, len(common), float(gadd), float(per_frame), duration
