@@ -34,14 +34,13 @@ def fault(paths):
 def test_values_stay_as_typed(write):
     names = ["no", "NO", "007", "6:03", "1e-2", "6.50", "6.5", "true", "NULL", "0x1F", "2020-01-02"]
     text = f"""{CORPUS}
-group_by: on
 groups: [{", ".join(names)}]
 seed: 010
 model: {{skips: yes}}
 training: {{variance_floor: 1e-2}}
 """
     assert read_config(write(text))["groups"] == [6.5 if name == "6.5" else name for name in names]
-    study = load_study(write(text.replace("on", "age").replace("groups", "#")))
+    study = load_study(write(text.replace("groups", "#")))
     assert (study.seed, study.model.skips, study.training.variance_floor) == (10, True, 0.01)
     recipes = "".join(f"  - name: {name}\n" for name in names[1:])
     study = load_study(write(f"{CORPUS}recipes:\n{recipes}"))
@@ -125,6 +124,13 @@ def test_inherited_faults_are_told_once_and_a_recipes_own_beside_them(write):
         '  a.yaml, line 2: model.stats is not a setting. Did you mean "states"?',
         "  b.yaml, line 4: recipes[3].model.states is 0. Give at least 1.",
     ]
+
+
+def test_a_value_with_several_allowed_forms_gets_one_line(write):
+    said = fault(write("corpus:\n  format: table\n  phone_map:\n    ax: [ah]"))
+    assert said == "a.yaml, line 4: corpus.phone_map.ax is a list of 1. Give text."
+    said = fault(write("corpus: {format: table, phone_map: [ax]}"))
+    assert "Give text or its entries" in said and "\n" not in said
 
 
 def test_an_overridden_value_is_not_blamed_on_the_file(write):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 from re import findall, fullmatch
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -51,10 +51,13 @@ def explain(failure: ValidationError, config: Mapping[str, Any], places: Mapping
         # A value that fits no member of a union fails once for each: those make one line.
         absent = dotted(location) if error["type"] == "missing" else ""
         faults.setdefault((key, absent), []).append(error)
+    # Where one member of a union fits well enough to find a fault inside, the others say nothing.
+    entered = {key[:depth] for key, _ in faults for depth in range(len(key))}
     lines = [
         (f"{places[key]}: " if key in places else "")
         + (f"{absent} is missing. {_how_to_add(absent)}" if absent else _sentence(key, found))
         for (key, absent), found in faults.items()
+        if not (key in entered and all(error["type"].endswith("_type") for error in found))
     ]
     if len(lines) == 1:
         return lines[0]
@@ -76,14 +79,15 @@ def _is_inherited(error: ErrorDetails, config: Mapping[str, Any]) -> bool:
 
 def _given_part(location: Key, value: Any) -> Key:
     """As much of pydantic's location as the user wrote. The rest names types or absent keys."""
-    for depth, part in enumerate(location):
-        if isinstance(value, list):
-            if not (isinstance(part, int) and part < len(value)):
-                return location[:depth]
-        elif not (isinstance(value, Mapping) and part in value):
-            return location[:depth]
-        value = value[part]
-    return location
+    given: list[str | int] = []
+    for part in location:
+        parts = range(len(value)) if isinstance(value, list) else value
+        if isinstance(value, list | Mapping) and part in parts:
+            given.append(part)
+            value = cast(Any, value)[part]
+        elif "[" not in str(part):  # as in "dict[str,str]", one member of a union
+            break
+    return tuple(given)
 
 
 def _how_to_add(key: str) -> str:
