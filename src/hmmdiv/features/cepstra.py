@@ -3,7 +3,6 @@
 from typing import get_args
 
 import numpy as np
-from numba import njit
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
@@ -19,6 +18,7 @@ from hmmdiv.features.matrices import (
     cepstral_matrix,
     mel_filterbank,
 )
+from hmmdiv.kernels.compiled import kernel
 
 RATE_RANGE = (4000, 768_000)
 HTK_FLOOR = 1.0
@@ -94,7 +94,7 @@ def _librosa_channels(signal: Float32Array, sample_rate: int, warp: float) -> Fl
     return channels
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@kernel
 def _centre_and_regress(features: Float32Array) -> None:
     """Take the mean off the statics, and fill each further 13 columns from the 13 before.
 

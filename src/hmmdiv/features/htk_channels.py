@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from hmmdiv.arrays import Float32Array, IntArray
 from hmmdiv.features.framing import Framing
 from hmmdiv.features.matrices import CHANNELS, fft_size, mel_filterbank
+from hmmdiv.kernels.compiled import kernel
 
 FULL_SCALE = 32768
 """HTK works on 16-bit values, which matters because it floors each channel at 1."""
@@ -66,7 +67,7 @@ def _plan(sample_rate: int) -> _Plan:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _channels(
     signal: Float32Array,
     taper: Float32Array,

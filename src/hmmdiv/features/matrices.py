@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from hmmdiv.arrays import Float32Array, Float64Array
+from hmmdiv.arrays import Float32Array, Float64Array, FloatArray
 from hmmdiv.errors import InputError
 from hmmdiv.features.framing import Framing
 
@@ -84,7 +84,7 @@ def cepstral_matrix(convention: Convention) -> Float32Array:
     return _constant(cosines * 10 / np.log(10))
 
 
-def _mel(hertz: Float64Array | float) -> Float64Array:
+def _mel(hertz: FloatArray | float) -> Float64Array:
     return 1127 * np.log1p(np.asarray(hertz) / 700)
 
 
