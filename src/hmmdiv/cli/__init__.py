@@ -7,6 +7,7 @@ import typer
 from hmmdiv.cli.check import check
 from hmmdiv.cli.compare import compare
 from hmmdiv.cli.init import init
+from hmmdiv.cli.report import report
 from hmmdiv.errors import InputError
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ app = typer.Typer(
 app.command()(init)
 app.command()(check)
 app.command()(compare)
+app.command()(report)
 
 
 @app.callback()

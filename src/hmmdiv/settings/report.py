@@ -13,3 +13,8 @@ class ReportSettings(Section):
     formats: list[Literal["png", "pdf", "svg"]] = Field(
         ["png"], description="File formats of the figures. PNG is always written."
     )
+    phone_order: Literal["phonetic", "clustered"] = Field(
+        "phonetic",
+        description="Order the phones of a matrix by manner of articulation, or as the leaves of "
+        "the group's dendrogram.",
+    )

@@ -1,0 +1,38 @@
+"""All the tables that follow from the gathered ones."""
+
+import pandas as pd
+
+from hmmdiv.analysis import differences, phones, tracking
+from hmmdiv.analysis.matrices import add_matrices
+from hmmdiv.analysis.resampling import resample_speakers
+from hmmdiv.analysis.tables import distinct
+
+
+def with_statistics(gathered: dict[str, pd.DataFrame], seed: int) -> dict[str, pd.DataFrame]:
+    """The gathered tables and the statistics on them, by name. `training` becomes `iterations`."""
+    tables = dict(gathered)
+    recipes, groups = distinct(tables["groups"], "recipe"), distinct(tables["groups"], "group")
+    measures, confusions = tables["measures"], tables["confusions"]
+    accuracies = resample_speakers(tables["speakers"], seed)
+    iterations = tracking.iterations_table(
+        tables.pop("training"), tables["speakers"], measures, accuracies
+    )
+    matrices = add_matrices(tables["add"])
+    last = iterations.groupby("recipe")["iteration"].max().to_dict()
+    final = {key: matrix for key, matrix in matrices.items() if key.iteration == last[key.recipe]}
+    each_phone = phones.phones_table(tables["phones"], confusions, final)
+    pairs = phones.pairs_table(each_phone, confusions, final)
+    return tables | {
+        "iterations": iterations,
+        "correlations": tracking.correlations_table(iterations, measures, accuracies),
+        "across_groups": tracking.across_groups_table(
+            iterations, tables["common"], tables["groups"], accuracies
+        ),
+        "group_differences": differences.group_differences_table(accuracies, recipes, groups),
+        "recipe_differences": differences.recipe_differences_table(accuracies, recipes, groups),
+        "recipe_ranks": differences.recipe_ranks_table(accuracies, measures, recipes, groups),
+        "phones": each_phone,
+        "pairs": pairs,
+        "phone_correlations": phones.phone_correlations_table(each_phone, pairs, final),
+        "closer": phones.closer_table(matrices),
+    }

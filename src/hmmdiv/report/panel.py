@@ -1,0 +1,145 @@
+"""Axes whose frame, ticks and titles are one light artist. Matplotlib's own cost 25 ms a panel."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import IdentityTransform
+
+from hmmdiv.report.lettering import (
+    CAP_HEIGHT,
+    INK,
+    SIZE,
+    SMALL,
+    Style,
+    letter,
+    shortened,
+    text_width,
+)
+
+TICK = 2.0
+GAP = 1.5
+_SMALLEST = 5.0
+_LONGEST_NAME = 54.0
+
+
+@dataclass
+class Ruler:
+    """One axis. Without `labels` it gets round numbers. Lengths are in points."""
+
+    title: str = ""
+    labels: dict[float, str] | None = None
+    whole_numbers: bool = False
+    size: float = SMALL
+    upward: bool = False
+    tiers: int = 1
+    """Crowded labels take turns in this many rows."""
+
+    def name(self, names: Sequence[str], inches: float, *, vertical: bool = False) -> float:
+        """Put names at 0, 1, 2... of an axis this long. Returns the inches that they take up."""
+        pitch = 72 * inches / max(len(names), 1)
+        self.tiers = math.ceil(_SMALLEST / pitch)
+        self.size = min(SMALL, math.floor(2 * pitch * self.tiers) / 2)
+        self.labels = {i: shortened(name, _LONGEST_NAME, self.size) for i, name in enumerate(names)}
+        widest = self.widest(self.labels)
+        self.upward = not vertical and widest > pitch - GAP
+        depth = widest if vertical or self.upward else self.size
+        return (TICK + self.tiers * (depth + GAP)) / 72
+
+    def widest(self, labels: dict[float, str]) -> float:
+        """The width of the longest label."""
+        return max((text_width(text, self.size) for text in labels.values()), default=0)
+
+    def ticks(self, limits: tuple[float, float], points: float) -> dict[float, str]:
+        """The label at each place."""
+        if self.labels is not None:
+            return self.labels
+        low, high = sorted(limits)
+        locator = MaxNLocator(
+            min(max(int(points / 22), 3), 8),
+            steps=[1, 2, 5, 10],
+            integer=self.whole_numbers,
+            min_n_ticks=1 if self.whole_numbers else 2,
+        )
+        places = np.asarray(locator.tick_values(low, high))
+        decimals = max(0, -math.floor(math.log10(places[1] - places[0]) + 1e-6))
+        return {
+            place: f"{place:z.{decimals}f}".replace("-", "−")
+            for place in places
+            if low <= place <= high
+        }
+
+
+class Panel(Axes):
+    """Plot on it as on any Axes, on linear scales. Label it by `x`, `y`, `heading` and `write`."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure, (0, 0, 1, 1))
+        self.set_axis_off()
+        self.x, self.y = Ruler(), Ruler()
+        self.heading = ""
+        self.notes: list[tuple[str, float, float, Style]] = []
+        self.add_artist(_Frame(self)).set_zorder(10)
+
+    def write(self, text: str, x: float, y: float, style: Style) -> None:
+        """Put text at a place given as shares of the panel's width and height."""
+        self.notes.append((text, x, y, style))
+
+
+class _Frame(Artist):
+    def __init__(self, panel: Panel) -> None:
+        super().__init__()
+        self.panel = panel
+
+    def draw(self, renderer: RendererBase) -> None:
+        panel = self.panel
+        point = float(np.asarray(renderer.points_to_pixels(1.0)))
+        left, bottom, right, top = panel.bbox.extents
+        lines = [[(left, top), (left, bottom)], [(left, bottom), (right, bottom)]]
+        lines += self._rule(renderer, point, vertical=False)
+        lines += self._rule(renderer, point, vertical=True)
+        context = renderer.new_gc()
+        context.set_foreground(INK)
+        context.set_linewidth(0.5)
+        strokes = Path(np.reshape(lines, (-1, 2)), [Path.MOVETO, Path.LINETO] * len(lines))
+        renderer.draw_path(context, strokes, IdentityTransform())
+        context.restore()
+        heading = shortened(panel.heading, (right - left) / point)
+        letter(renderer, heading, left, top + 4 * point, Style(along=0, across=0))
+        for text, x, y, style in panel.notes:
+            letter(renderer, text, left + x * (right - left), bottom + y * (top - bottom), style)
+
+    def _rule(
+        self, renderer: RendererBase, point: float, *, vertical: bool
+    ) -> list[list[tuple[float, float]]]:
+        """Letter one axis, and return the ends of its ticks."""
+        panel, box = self.panel, self.panel.bbox
+        ruler, limits = (panel.y, panel.get_ylim()) if vertical else (panel.x, panel.get_xlim())
+        start, length = (box.y0, box.height) if vertical else (box.x0, box.width)
+
+        def place(share: float, out: float) -> tuple[float, float]:
+            along = start + share * length
+            return (box.x0 - out * point, along) if vertical else (along, box.y0 - out * point)
+
+        labels = ruler.ticks(limits, length / point)
+        if vertical or ruler.upward:
+            style, depth = Style(ruler.size, along=1, upward=ruler.upward), ruler.widest(labels)
+        else:
+            style, depth = Style(ruler.size, across=1), CAP_HEIGHT * ruler.size
+        lines = []
+        for index, (value, text) in enumerate(labels.items()):
+            share = (value - limits[0]) / (limits[1] - limits[0])
+            out = TICK + index % ruler.tiers * (depth + GAP)
+            lines.append([place(share, 0), place(share, out)])
+            letter(renderer, text, *place(share, out + GAP), style)
+        out = TICK + ruler.tiers * (depth + GAP) + 4
+        title = Style(SIZE, across=0 if vertical else 1, upward=vertical)
+        letter(renderer, ruler.title, *place(0.5, out), title)
+        return lines

@@ -1,0 +1,52 @@
+"""Numbers, names and lists as readers see them."""
+
+from collections.abc import Iterable
+
+DASH = "–"
+_CONTROLS = {"log_likelihood": "log-likelihood", "iteration": "iteration number"}
+
+
+def number(value: float, decimals: int = 0, *, signed: bool = False) -> str:
+    """With a true minus sign; a dash if there is no number."""
+    if value != value:
+        return DASH
+    return f"{value:{'+' * signed}z,.{decimals}f}".replace("-", "−")
+
+
+def with_interval(value: float, low: float, high: float, decimals: int) -> str:
+    """As 1.0 [0.5, 1.5], or the number alone if it has no interval."""
+    text = number(value, decimals)
+    return text if low != low else f"{text} [{number(low, decimals)}, {number(high, decimals)}]"
+
+
+def with_error(value: float, error: float | None, decimals: int) -> str:
+    """As 1.0 ± 0.2, or the number alone if it has no standard error."""
+    text = number(value, decimals)
+    return text if error is None or error != error else f"{text} ± {number(error, decimals)}"
+
+
+def span(values: Iterable[float], decimals: int) -> str:
+    """As "0.5 to 0.9", or one number if the least and the greatest read the same."""
+    known = sorted(value for value in values if value == value) or [float("nan")]
+    return " to ".join(dict.fromkeys(number(end, decimals) for end in (known[0], known[-1])))
+
+
+def listed(names: Iterable[object]) -> str:
+    """As "a, b and c"."""
+    *others, last = map(str, names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    """As "1 group" or "5 groups"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def iterations_up_to(last: int) -> str:
+    """As "iterations 1–9"."""
+    return "iteration 1" if last == 1 else f"iterations 1{DASH}{last}"
+
+
+def measure_label(name: str) -> str:
+    """As "GADD variational median", for any name in the measures table."""
+    return _CONTROLS.get(name) or name.replace("gadd", "GADD").replace("_", " ")

@@ -1,0 +1,95 @@
+"""What the jobs of each recipe wrote, as tables over all groups, with speakers' ids taken out."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from hmmdiv.analysis.folds import average_folds
+from hmmdiv.analysis.resampling import COUNTS, ERRORS
+from hmmdiv.analysis.tables import read_table
+from hmmdiv.files.tsv import read_rows
+from hmmdiv.recognition.scoring import aligned_pairs
+from hmmdiv.stages.layout import Cell, Results
+
+
+def gather_recipe(
+    results: Results, recipe: str, folds: int | None, utterances: pd.DataFrame, groups: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """One recipe's tables by name. Over folds, counts are pooled and all else is averaged."""
+    cells, folder = results.cells(recipe, folds), results.recipe(recipe)
+    series = ["group", "iteration"]
+    hypotheses = _of_cells(cells, "hypotheses.tsv")
+    perplexity = average_folds(_of_cells(cells, "bigram.tsv"), ["group"])["perplexity"]
+    phones = average_folds(read_table(folder / "phones.tsv"), ["group", "phone"])
+    folding = {row["phone"]: row["scored_as"] for row in read_rows(results.scoring_map)}
+    tables = {
+        "groups": groups.assign(bigram_perplexity=perplexity.to_numpy(float).round(4)),
+        "training": average_folds(_of_cells(cells, "training.tsv").drop(columns="seconds"), series),
+        "speakers": _errors_by_speaker(hypotheses, utterances),
+        "confusions": _confusions(hypotheses),
+        "add": average_folds(
+            read_table(folder / "add.tsv", large=True),
+            [*series, "method", "phone", "other"],
+            ["add"],
+        ),
+        "measures": average_folds(
+            read_table(folder / "measures.tsv"), [*series, "measure"], ["value"]
+        ),
+        "common": average_folds(
+            read_table(folder / "common.tsv"), ["group", "method"], ["gadd", "gadd_per_frame"]
+        ),
+        "phones": phones.assign(scored_as=[folding.get(name, name) for name in phones["phone"]]),
+    }
+    for table in tables.values():
+        table.insert(0, "recipe", recipe)
+    return tables
+
+
+def _of_cells(cells: list[Cell], name: str) -> pd.DataFrame:
+    return pd.concat(
+        [read_table(cell.folder / name).assign(group=cell.group, fold=cell.fold) for cell in cells],
+        ignore_index=True,
+    )
+
+
+def _errors_by_speaker(hypotheses: pd.DataFrame, utterances: pd.DataFrame) -> pd.DataFrame:
+    speakers = dict(zip(utterances["utterance"], utterances["speaker"], strict=True))
+    lengths = {text: len(text.split()) for text in hypotheses["reference"].unique()}
+    counts = hypotheses[["group", "iteration", *ERRORS]].assign(
+        speaker=hypotheses["utterance"].map(speakers),
+        reference_phones=hypotheses["reference"].map(lengths),
+    )
+    return counts.groupby(["group", "speaker", "iteration"], sort=False).sum().reset_index()
+
+
+def _confusions(hypotheses: pd.DataFrame) -> pd.DataFrame:
+    last = hypotheses["iteration"].max()
+    rows = []
+    for group, own in hypotheses[hypotheses["iteration"] == last].groupby("group", sort=False):
+        counts: Counter[tuple[str, str]] = Counter()
+        for reference, hypothesis in zip(own["reference"], own["hypothesis"], strict=True):
+            counts.update(aligned_pairs(reference.split(), hypothesis.split()))
+        rows += [(group, last, *pair, count) for pair, count in sorted(counts.items())]
+    return pd.DataFrame(rows, columns=["group", "iteration", "phone", "heard", "count"])
+
+
+def with_pseudonyms(speakers: pd.DataFrame) -> pd.DataFrame:
+    """Number each group's speakers in the order of their counts, which the table shows anyway.
+
+    Neither an id nor its place among the ids has any effect, so a list of ids reveals nothing.
+    """
+    recipes, groups = (pd.factorize(speakers[name])[0] for name in ("recipe", "group"))
+    iterations = speakers["iteration"].to_numpy()
+    counts = speakers[COUNTS[::-1]].to_numpy()
+    rows_of = [
+        np.asarray(rows)[np.lexsort((iterations[rows], recipes[rows]))]
+        for rows in speakers.groupby(["group", "speaker"]).indices.values()
+    ]
+    rows_of.sort(key=lambda rows: (groups[rows[0]], counts[rows].tolist()))
+    numbers = np.empty(len(speakers), int)
+    for number, rows in enumerate(rows_of, 1):
+        numbers[rows] = number
+    width = len(str(len(rows_of)))
+    named = speakers.assign(speaker=[f"T{number:0{width}}" for number in numbers])
+    return named.iloc[np.lexsort((iterations, numbers, recipes))]

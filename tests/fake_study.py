@@ -1,0 +1,155 @@
+"""A seeded study folder as the stages before `correlate` leave it, with made-up numbers."""
+
+import json
+
+import numpy as np
+
+from hmmdiv.corpus.manifest import Utterance, Word, write_manifest
+from hmmdiv.files.tsv import write_rows
+from hmmdiv.recognition.scoring import count_errors, scored_phones
+from hmmdiv.settings.study import Study
+from hmmdiv.stages.layout import Results
+
+METHODS = {"bound": "gadd", "variational": "gadd_variational"}
+PHONES = ["AA", "IY", "UW", "P", "T", "K", "S", "SH", "M", "N"]
+RARE = "ZH"
+
+
+def fake_study(
+    output,
+    *,
+    groups=("6", "7", "8-10"),
+    phones=PHONES,
+    recipes=(("default", 11),),
+    speakers=5,
+    utterances=2,
+    folds=None,
+    synthetic=False,
+    scoring_map=None,
+    speaker_name=lambda group, number: f"child{group}x{number}",
+):
+    """`speakers` is the number on each side of the split; `recipes` are names and iterations."""
+    rng = np.random.default_rng(0)
+    results = Results(output)
+    manifest = [
+        Utterance(
+            name=f"{speaker_name(place, number)}_{take}",
+            speaker=speaker_name(place, number),
+            group=group,
+            split="test" if number % (folds or 2) == 0 else "train",
+            audio=f"/home/{speaker_name(place, number)}/{take}.wav",
+            seconds=3.6,
+            words=[Word("", [" ".join(rng.choice(phones, 20)) if take else " ".join(phones)])],
+            fold=folds and number % folds + 1,
+        )
+        for place, group in enumerate(groups)
+        for number in range(2 * speakers)
+        for take in range(utterances)
+    ]
+    _write_corpus(results, manifest, groups, synthetic, scoring_map or {})
+    for recipe, iterations in recipes:
+        cells = results.cells(recipe, folds)
+        for cell in cells:
+            tested = [
+                u for u in manifest if u.group == cell.group and u.split_in(cell.fold) == "test"
+            ]
+            _write_cell(cell, tested, phones, iterations, scoring_map or {}, rng)
+        _write_divergences(results.recipe(recipe), cells, phones, iterations, rng)
+    return Study(
+        corpus={"format": "table", "path": f"/home/{speaker_name(0, 0)}/table.csv"},
+        output=str(output),
+        folds=folds,
+        recipes=[{"name": name, "training": {"mixtures": _mixtures(n)}} for name, n in recipes],
+    )
+
+
+def _mixtures(iterations):
+    return [2 ** min(index // 4, 3) for index in range(iterations)]
+
+
+def _write_corpus(results, manifest, groups, synthetic, scoring_map):
+    write_manifest(results.utterances, manifest)
+    rows = []
+    for age, group in enumerate(groups, 5):
+        sides = [
+            [u for u in manifest if (u.group, u.split) == (group, split)]
+            for split in ("train", "test")
+        ]
+        people = [len({u.speaker for u in side}) for side in sides]
+        rows.append([group, age, *people, *map(len, sides), *(3.6 * len(side) for side in sides)])
+    units = ("speakers", "utterances", "seconds")
+    header = ["group", "age", *(f"{side}_{unit}" for unit in units for side in ("train", "test"))]
+    write_rows(results.groups, header, rows)
+    lost = manifest[0]
+    write_rows(
+        results.skipped,
+        ["utterance", "reason", "kind", "group"],
+        [
+            [f"{lost.speaker}_lost", f"{lost.audio} is missing", "missing recording", lost.group],
+            [f"{lost.speaker}_old", "age 40 is in no group", "in no group", ""],
+        ],
+    )
+    write_rows(results.scoring_map, ["phone", "scored_as"], scoring_map.items())
+    summary = {"format": "table", "synthetic": synthetic, "credit": None, "fingerprint": "c0ffee"}
+    results.summary.write_text(json.dumps(summary | {"notes": ["Stress marks were removed."]}))
+
+
+def _write_cell(cell, tested, phones, iterations, scoring_map, rng):
+    steps = range(1, iterations + 1)
+    write_rows(
+        cell.training,
+        ["iteration", "mixtures", "log_likelihood", "gaussians", "criterion", "seconds"],
+        [
+            [k, mixtures, -70 - 9 / k + rng.normal(0, 0.1), 30 * mixtures, "ml", rng.random()]
+            for k, mixtures in zip(steps, _mixtures(iterations), strict=True)
+        ],
+    )
+    write_rows(cell.folder / "bigram.tsv", ["perplexity"], [[rng.uniform(8, 12)]])
+    rows = []
+    for iteration in steps:
+        for utterance in tested:
+            wrong = rng.random(len(utterance.phones)) < 0.25 + 0.5 / iteration
+            heard = np.where(wrong, rng.choice(phones, len(wrong)), utterance.phones)
+            said, heard = (
+                scored_phones(list(side), scoring_map)
+                for side in (utterance.phones, np.repeat(heard, rng.poisson(0.1, len(wrong)) ^ 1))
+            )
+            texts = " ".join(said), " ".join(heard)
+            rows.append([iteration, utterance.name, *texts, *count_errors(said, heard)])
+    errors = ["substitutions", "deletions", "insertions"]
+    write_rows(
+        cell.hypotheses, ["iteration", "utterance", "reference", "hypothesis", *errors], rows
+    )
+
+
+def _write_divergences(folder, cells, phones, iterations, rng):
+    add, measures, common, each_phone = [], [], [], []
+    for cell in cells:
+        key = [cell.group, cell.fold]
+        points = rng.normal(size=(len(phones), 3))
+        distances = np.square(points[:, None] - points).sum(axis=-1)
+        own = rng.uniform(20, 60, len(phones))
+        for iteration in range(1, iterations + 1):
+            for method, measure in METHODS.items():
+                matrix = (own[:, None] + own) / 2 + distances * rng.uniform(19, 21) * iteration**0.5
+                radd = matrix - np.diag(matrix)[:, None]
+                add += [
+                    [*key, iteration, method, phone, other, value]
+                    for phone, row in zip(phones, matrix.tolist(), strict=True)
+                    for other, value in zip(phones, row, strict=True)
+                ]
+                measures.append([*key, iteration, measure, radd.mean()])
+                measures.append([*key, iteration, f"{measure}_median", np.median(radd)])
+                if iteration == iterations:
+                    frames = rng.uniform(8, 12)
+                    gadd = radd.mean()
+                    common.append([*key, method, len(phones), gadd, gadd / frames, frames])
+        each_phone += [[*key, phone, 50, "true", "", 9.5] for phone in phones]
+        each_phone.append([*key, RARE, 3, "false", "fewer than 10 examples", 9.5])
+    for name, header, rows in [
+        ("add", "iteration method phone other add", add),
+        ("measures", "iteration measure value", measures),
+        ("common", "method phones gadd gadd_per_frame mean_phone_frames", common),
+        ("phones", "phone examples measured reason expected_frames", each_phone),
+    ]:
+        write_rows(folder / f"{name}.tsv", ["group", "fold", *header.split()], rows)
