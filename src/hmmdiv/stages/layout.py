@@ -30,6 +30,11 @@ class Cell:
         """What was heard in each test utterance at each iteration, with its errors."""
         return self.folder / "hypotheses.tsv"
 
+    @property
+    def bigram(self) -> Path:
+        """The perplexity of the test references."""
+        return self.folder / "bigram.tsv"
+
 
 class Results:
     """A study's output folder."""
@@ -59,6 +64,16 @@ class Results:
         """One series of models."""
         folder = self.recipe(recipe) / folder_name(group)
         return Cell(group, fold, folder if fold is None else folder / f"fold-{fold}")
+
+    def any_cell(self, recipe: str) -> Cell:
+        """The pattern of a recipe's series, with Snakemake's wildcard `place` for the folder."""
+        return Cell("", None, self.recipe(recipe) / "{place}")
+
+    def cell_at(self, recipe: str, place: str) -> Cell:
+        """The series in the folder GROUP or GROUP/fold-K. Needs the prepared corpus."""
+        folder, _, fold = place.partition("/fold-")
+        names = {folder_name(row["group"]): row["group"] for row in read_rows(self.groups)}
+        return self.cell(recipe, names[folder], int(fold) if fold else None)
 
     def cells(self, recipe: str, folds: int | None) -> list[Cell]:
         """Every series of one recipe, in the order of the groups. Needs the prepared corpus."""

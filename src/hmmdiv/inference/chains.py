@@ -1,0 +1,32 @@
+"""A model set's Markov chains, in the form that the kernels take."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hmmdiv.arrays import Float64Array
+from hmmdiv.kernels.networks import Chains
+from hmmdiv.model.hmm import shortfall
+from hmmdiv.model.model_set import ModelSet, Topology
+
+_ALWAYS_SKIPPED = Topology(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
+
+
+def closed_matrix(topology: Topology) -> Float64Array:
+    """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
+    rows = np.vstack([topology.transitions, topology.start])
+    return np.column_stack([rows, shortfall(rows)])
+
+
+def chains_of(models: ModelSet, names: Sequence[str]) -> Chains:
+    """Number the models as in `names`. One that the set lacks, as it may the pause, is skipped."""
+    topologies = [models.topologies.get(name, _ALWAYS_SKIPPED) for name in names]
+    sizes = np.array([0] + [len(topology.states) for topology in topologies])
+    with np.errstate(divide="ignore"):
+        log_transitions = np.log(np.concatenate([closed_matrix(t).ravel() for t in topologies]))
+    return Chains(
+        first_state=np.cumsum(sizes),
+        states=np.concatenate([topology.states for topology in topologies], dtype=np.int64),
+        first_transition=np.cumsum((sizes + 1) ** 2) - 1,
+        log_transitions=log_transitions,
+    )

@@ -1,0 +1,73 @@
+"""Forward-backward over a selection of transcribed utterances."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from hmmdiv.arrays import Float32Array, FloatArray
+from hmmdiv.corpus.manifest import Utterance
+from hmmdiv.inference.chains import chains_of
+from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.transcripts import compile_transcript, joined
+from hmmdiv.kernels.gaussians import Gaussians, expand, prepare
+from hmmdiv.kernels.occupancy import Expectation, expect
+from hmmdiv.model.model_set import ModelSet
+from hmmdiv.symbols import PAUSE, SILENCE
+
+Result = TypeVar("Result")
+
+
+class Posteriors(NamedTuple):
+    """What forward-backward found in one batch, with what it was given."""
+
+    batch: Batch
+    frames: Float32Array
+    gaussians: Gaussians
+    expanded: FloatArray
+    found: Expectation
+
+
+def model_names(utterances: Sequence[Utterance]) -> list[str]:
+    """Every model that the utterances' networks use: the phones in order, silence, the pause."""
+    said = {said for u in utterances for word in u.words for said in word.pronunciations}
+    phones = {phone for pronunciation in said for phone in pronunciation.split()}
+    return [*sorted(phones - {SILENCE, PAUSE}), SILENCE, PAUSE]
+
+
+class TranscribedSpeech:
+    """Speech with the network of each transcript, compiled once for any number of passes."""
+
+    def __init__(self, speech: Speech) -> None:
+        self.speech = speech
+        self.names = model_names(speech.utterances)
+        numbers = {name: number for number, name in enumerate(self.names)}
+        self.networks = [
+            joined([compile_transcript(u.words, numbers).network for u in batch.utterances])
+            for batch in speech.batches
+        ]
+
+    def map(
+        self,
+        models: ModelSet,
+        work: Callable[[Posteriors], Result],
+        *,
+        acoustic_scale: float = 1.0,
+        backward: bool = True,
+    ) -> Iterator[Result]:
+        """work(each batch's posteriors), in order. Without `backward`, only likelihoods are found.
+
+        Transition counts are laid out as `chains_of(models, self.names)`.
+        """
+        chains = chains_of(models, self.names)
+        gaussians = prepare(*models.mixtures, np.float32)
+
+        def find_and_work(batch: Batch, frames: Float32Array) -> Result:
+            expanded = expand(gaussians, frames)
+            networks = self.networks[batch.number]
+            found = expect(
+                networks, chains, gaussians, expanded, batch.first_frame, acoustic_scale, backward
+            )
+            return work(Posteriors(batch, frames, gaussians, expanded, found))
+
+        return self.speech.map(find_and_work)

@@ -1,0 +1,88 @@
+"""The one compiler from a transcript to a network of models."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmdiv.corpus.manifest import Word
+from hmmdiv.kernels.networks import NOTHING, Network
+from hmmdiv.kernels.occupancy import Networks
+from hmmdiv.kernels.trellis import START
+from hmmdiv.symbols import PAUSE, SILENCE
+
+
+class Compiled(NamedTuple):
+    """A transcript's network, and for each unit the index of its word, or NOTHING."""
+
+    network: Network
+    words: list[int]
+
+
+def pieces(words: Sequence[Word]) -> list[tuple[int, Sequence[str]]]:
+    """The stretches between which a speaker may pause: each one's word index and pronunciations.
+
+    Where a transcript marks no word boundaries, any two phones may have one between them. Marked
+    silence is dropped where it would only repeat the silence beside it or at either end.
+    """
+    if len(words) == 1 and not words[0].text:
+        found = [(0, [phone]) for phone in words[0].pronunciations[0].split()]
+    else:
+        found = [(index, list(word.pronunciations)) for index, word in enumerate(words)]
+    kept: list[tuple[int, Sequence[str]]] = []
+    for piece in found:
+        if piece[1] != [SILENCE] or (kept and kept[-1][1] != [SILENCE]):
+            kept.append(piece)
+    return kept[:-1] if kept and kept[-1][1] == [SILENCE] else kept
+
+
+def compile_transcript(words: Sequence[Word], numbers: Mapping[str, int]) -> Compiled:
+    """Silence, each word in any of its pronunciations with optional pauses between, silence.
+
+    `numbers` gives each model's number, the pause's too.
+    """
+    units, owners = [numbers[SILENCE]], [NOTHING]
+    links, log_weights = [START, 0, NOTHING], [0.0]
+    open_ends = [(0, NOTHING)]  # units that await a successor, and what is skipped on the way
+
+    for position, (index, pronunciations) in enumerate(pieces(words)):
+        if position:
+            for source, _ in open_ends:
+                links += (source, len(units), NOTHING)
+                log_weights.append(0.0)
+            open_ends = [(source, numbers[PAUSE]) for source, _ in open_ends]
+            open_ends.append((len(units), NOTHING))
+            units.append(numbers[PAUSE])
+            owners.append(NOTHING)
+        word_ends = []
+        for pronunciation in pronunciations:
+            first, phones = len(units), pronunciation.split()
+            for source, skipped in open_ends:
+                links += (source, first, skipped)
+                log_weights.append(-math.log(len(pronunciations)))
+            for unit in range(first, first + len(phones) - 1):
+                links += (unit, unit + 1, NOTHING)
+                log_weights.append(0.0)
+            units += [numbers[phone] for phone in phones]
+            owners += [index] * len(phones)
+            word_ends.append((len(units) - 1, NOTHING))
+        open_ends = word_ends
+
+    for source, _ in open_ends:
+        links += (source, len(units), NOTHING)
+    links += (len(units), len(units) + 1, NOTHING)
+    log_weights += [0.0] * (len(open_ends) + 1)
+    units.append(numbers[SILENCE])
+    network = Network(np.array(units), np.array(links).reshape(-1, 3), np.array(log_weights))
+    return Compiled(network, [*owners, NOTHING])
+
+
+def joined(networks: Sequence[Network]) -> Networks:
+    """The networks of a batch's utterances, end to end."""
+    units, links, log_weights = zip(*networks, strict=True)
+    return Networks(
+        np.cumsum([0, *map(len, units)]),
+        np.cumsum([0, *map(len, links)]),
+        *map(np.concatenate, (units, links, log_weights)),
+    )

@@ -1,0 +1,75 @@
+"""Phone recognition."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmdiv.arrays import Float32Array, Float64Array, IntArray
+from hmmdiv.inference.chains import closed_matrix
+from hmmdiv.inference.loop import Grammar
+from hmmdiv.kernels import simd
+from hmmdiv.kernels.gaussians import IMPOSSIBLE, prepare, tile
+from hmmdiv.kernels.phone_loop import Loop, decode
+from hmmdiv.model.model_set import ModelSet
+
+_LANES = simd.VECTOR_BYTES // 4
+
+
+class Hypothesis(NamedTuple):
+    """The best path through one utterance. With no path it is empty, and its score is −inf."""
+
+    names: list[str]
+    starts: list[int]
+    """The first frame of each model."""
+    score: float
+
+
+class Decoder:
+    """Finds the best paths through a grammar, for any number of batches and from any thread."""
+
+    def __init__(self, models: ModelSet, grammar: Grammar) -> None:
+        self._units = np.array(grammar.units, dtype=object)
+        topologies = [models.topologies[name] for name in grammar.units]
+        units, states = len(topologies), max(len(topology.states) for topology in topologies)
+
+        # Shorter models are padded with states that nothing enters.
+        chains = np.zeros((states + 1, states + 1, units))
+        pool = np.empty((states, units), np.int64)
+        for unit, topology in enumerate(topologies):
+            own = [*range(len(topology.states)), states]
+            chains[..., unit][np.ix_(own, own)] = closed_matrix(topology)
+            pool[:, unit] = topology.states[np.minimum(range(states), len(topology.states) - 1)]
+        with np.errstate(divide="ignore"):
+            chains = np.log(chains)
+        targets, sources = np.nonzero(np.isfinite(chains[:, :states]).any(axis=2).T)
+        distinct, rows = np.unique(pool, axis=0, return_inverse=True)
+
+        self._loop = Loop(
+            links=_padded(grammar.log_weights[:, :units]),
+            ends=_padded(grammar.log_weights[:units, units]),
+            exits=_padded(chains[:states, states]),
+            first_arc=np.searchsorted(targets, range(states + 1)),
+            arc_sources=sources.copy(),
+            arc_weights=_padded(chains[sources, targets]),
+            columns=rows.ravel() * units,
+        )
+        self._gaussians = prepare(*models.mixtures, np.float32)
+        self._tiles = tile(self._gaussians, distinct.ravel())
+
+    def decode(self, frames: Float32Array, first_frame: IntArray) -> list[Hypothesis]:
+        """Recognise utterances whose frames lie end to end; `first_frame` ends with their total."""
+        paths = decode(self._loop, self._gaussians, self._tiles, frames, first_frame)
+        return [
+            Hypothesis(self._units[paths.units[a:b]].tolist(), paths.starts[a:b].tolist(), score)
+            for (a, b), score in zip(
+                pairwise(paths.first_segment.tolist()), paths.scores.tolist(), strict=True
+            )
+        ]
+
+
+def _padded(log_weights: Float64Array) -> Float32Array:
+    units = log_weights.shape[-1]
+    result = np.full((*log_weights.shape[:-1], units + -units % _LANES), IMPOSSIBLE, np.float32)
+    result[..., :units] = np.maximum(log_weights, IMPOSSIBLE)
+    return result
