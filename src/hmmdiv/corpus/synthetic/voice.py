@@ -10,7 +10,7 @@ _AGES = (3, 5, 12, 16, 19)
 _SCALE = {"male": (1.45, 1.38, 1.21, 1.04, 1.0), "female": (1.45, 1.39, 1.24, 1.16, 1.14)}
 _PITCH = {"male": (300, 270, 225, 130, 120), "female": (300, 272, 235, 218, 210)}
 _SLOWNESS = (1.25, 1.18, 1.03, 1.0, 0.98)
-_VARIABILITY = (0.13, 0.115, 0.08, 0.06, 0.05)
+_VARIABILITY = (0.19, 0.175, 0.135, 0.11, 0.095)
 
 
 @dataclass(frozen=True)
@@ -43,5 +43,5 @@ def make_voice(age: int, *, female: bool, rng: np.random.Generator) -> Voice:
         slowness=near(_SLOWNESS, 0.05),
         variability=variability,
         accent={phone: rng.lognormal(0, 0.3 * variability, 3).tolist() for phone in PHONES},
-        noise=10 ** (-rng.uniform(22, 26) / 20),
+        noise=10 ** (-rng.uniform(17, 21) / 20),
     )
