@@ -6,6 +6,7 @@ import typer
 
 from hmmdiv.cli.check import check
 from hmmdiv.cli.compare import compare
+from hmmdiv.cli.export import export
 from hmmdiv.cli.init import init
 from hmmdiv.cli.report import report
 from hmmdiv.errors import InputError
@@ -21,6 +22,7 @@ app = typer.Typer(
 app.command()(init)
 app.command()(check)
 app.command()(compare)
+app.command()(export)
 app.command()(report)
 
 
