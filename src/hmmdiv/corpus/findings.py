@@ -1,10 +1,11 @@
 """What is learnt about a corpus as it is read, gathered so that all of it is told at once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.sources import Stamp, stamp
@@ -76,8 +77,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some_of(names: Iterable[str]) -> str:
+def some_of(names: Iterable[str], key: Callable[[str], Any] = str) -> str:
     """The first few of many names, in order."""
-    ordered = sorted(names)
+    ordered = sorted(names, key=key)
     more = len(ordered) - 2 * SHOWN_OF_A_KIND
     return ", ".join(ordered[: 2 * SHOWN_OF_A_KIND]) + (f" and {more} more" if more > 0 else "")

@@ -50,6 +50,12 @@ class Grouping:
                 entry.fault = self._fault(entry, self.columns[key.index("")])
                 entry.place = (entry.age is None and entry.age_place) or entry.place
         groups = self._listed(self.listed, members) if self.listed else self._found(members)
+        if empty := [f'"{name}"' for name, group in groups.items() if not group]:
+            found = {JOINER.join(map(_shown, key)) for key in members}
+            findings.errors["group with too few speakers"].append(
+                f"groups: no utterance is in {', '.join(empty)}. Choose from what the corpus has: "
+                f"{some_of(found, _display_order)}."
+            )
         if outside := sum(map(len, members.values())) - sum(map(len, groups.values())):
             findings.notes.append(f"Left out {counted(outside, 'utterance')} in no listed group.")
         if self.numeric and "age" not in self.columns:
@@ -57,7 +63,7 @@ class Grouping:
                 if entry.age is None and entry.value("age"):
                     message = f"{entry.age_place or entry.place}: {self._fault(entry, 'age')[1]}"
                     findings.warnings["unusable age"].append(message)
-        return _labelled(groups)
+        return _labelled({name: group for name, group in groups.items() if group})
 
     def lacks_value(self, entry: Entry) -> bool:
         """Whether it is unknown which group an entry belongs in."""
@@ -85,9 +91,9 @@ class Grouping:
         """A group for each year of age and each value."""
         by_year: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
         for key, entries in members.items():
-            by_year[tuple(str(v // 12) if isinstance(v, int) else v for v in key)] += entries
+            by_year[tuple(map(_shown, key))] += entries
         _require_few(len(by_year))
-        groups = {}
+        groups: Groups = {}
         for values in sorted(by_year, key=lambda values: [*map(_display_order, values)]):
             entries = by_year[values]
             name = JOINER.join(
@@ -160,6 +166,11 @@ def _labelled(groups: Groups) -> Groups:
         for entry in entries:
             entry.group = name
     return groups
+
+
+def _shown(value: int | str) -> str:
+    """An age in months as whole years, and any other value as it is."""
+    return str(value // 12) if isinstance(value, int) else value
 
 
 def _overlap(one: Band | str, other: Band | str) -> bool:

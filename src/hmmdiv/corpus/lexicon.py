@@ -1,5 +1,6 @@
 """Pronunciation lexicons: CMUdict's, Kaldi's, the Montreal Forced Aligner's and HTK's."""
 
+import csv
 import re
 import unicodedata
 from collections import Counter
@@ -21,7 +22,9 @@ _COMMENT = re.compile(r"^;;;.*|(?:^|\s)#(?:\s.*|$)")
 _VARIANT = re.compile(r"(?<=.)\(\d+\)$")
 _DECIMAL = re.compile(r"\d*[.,]\d+(?:[eE][-+]?\d+)?|\d[eE]-\d+")
 _MAX_PROBABILITIES = 4
-_HEADERS = ("pronunciation", "pronunciations", "phones", "phonemes", "transcription")
+_MAX_HEADINGS = 5
+_PHRASE = re.compile(r"\S+ +[^\W\d]")
+_WORDY = re.compile(r"[A-Za-z]{5}")
 
 
 def word_key(word: str) -> str:
@@ -51,11 +54,9 @@ def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
 def parse_lexicon(text: str, name: str) -> Iterable[tuple[str, str]]:
     """Each word's key and pronunciation. A word with only a comment after it is still to do."""
     rows, bare = [], []
-    for number, line in enumerate(unicodedata.normalize("NFC", text).split("\n"), start=1):
+    for number, line in enumerate(_lines(text), start=1):
         commented = "#" in line or ";;;" in line
-        fields = (_COMMENT.sub("", line) if commented else line).split()
-        if len(fields) > 1 and fields[1][0] == "[" and fields[1][-1] == "]":
-            del fields[1]  # What HTK prints for the word.
+        fields = _fields(_COMMENT.sub("", line) if commented else line)
         if len(fields) > 1:
             rows.append(fields)
         elif fields and not commented:
@@ -64,8 +65,7 @@ def parse_lexicon(text: str, name: str) -> Iterable[tuple[str, str]]:
         raise InputError(
             "\n  ".join([*bare[:10], "Write a word and then its phones, with spaces between them."])
         )
-    if rows and len(rows[0]) == 2 and rows[0][1].lower() in _HEADERS:
-        del rows[0]
+    _drop_headings(rows)
     _drop_probabilities(rows)
     spelt = spellings(Counter(chain.from_iterable(row[1:] for row in rows)))
     for word, *symbols in rows:
@@ -74,6 +74,37 @@ def parse_lexicon(text: str, name: str) -> Iterable[tuple[str, str]]:
         while len(phones) > 1 and phones[-1] == SILENCE:
             phones.pop()
         yield _headword(word), " ".join(phones)
+
+
+def _lines(text: str) -> list[str]:
+    """The lines, with tabs for the commas or semicolons of a lexicon saved from a spreadsheet."""
+    lines = unicodedata.normalize("NFC", text).split("\n")
+    sample = [line for line in lines[:1000] if line.strip() and line[0] not in "#;"]
+    for mark in ",;":
+        if 2 * sum(mark in line.partition("#")[0] for line in sample) > len(sample):
+            return ["\t".join(next(csv.reader([line], delimiter=mark), [])) for line in lines]
+    return lines
+
+
+def _fields(line: str) -> list[str]:
+    """A word, then its probabilities and phones."""
+    if "\t" in line:
+        word, _, rest = line.strip().partition("\t")
+        if rest and _PHRASE.match(word):
+            return [word, *rest.split()]
+    fields = line.split()
+    if len(fields) > 1 and fields[1][0] == "[" and fields[1][-1] == "]":
+        del fields[1]  # What HTK prints for the word.
+    return fields
+
+
+def _drop_headings(rows: list[list[str]]) -> None:
+    """A title or a header reads as a word whose phones are themselves words, found nowhere else."""
+    for _ in range(min(_MAX_HEADINGS, len(rows) - 1)):
+        wordy = {symbol for symbol in rows[0][1:] if _WORDY.search(symbol)}
+        if not (wordy and rows[0][0][0].isalnum()) or any(wordy.issubset(row) for row in rows[1:]):
+            break
+        del rows[0]
 
 
 def _headword(word: str) -> str:

@@ -21,10 +21,12 @@ def write_missing_words(folder: Path, words: Counter[str]) -> list[str]:
     """
     paths = (folder / f"missing_words{f'-{n}' if n > 1 else ''}.txt" for n in count(1))
     path = next(p for p in paths if not p.exists() or _UNTOUCHED.fullmatch(p.read_bytes()))
-    if not words:
-        path.unlink(missing_ok=True)
-        return []
     ranked = sorted(words, key=lambda word: (-words[word], word))
-    write_text(path, _HEADER + "".join(f"{word}\t\t# {words[word]}\n" for word in ranked))
+    text = _HEADER + "".join(f"{word}\t\t# {words[word]}\n" for word in ranked)
+    # The file may be among the lexicons already, where a new time of change would rerun the study.
+    if path.read_bytes() != text.encode() if path.exists() else words:
+        write_text(path, text)
+    if not words:
+        return []
     commonest = ", ".join(f"{word} ({words[word]})" for word in ranked[:10])
     return [f"Words missing from the lexicon: {commonest}. All {len(words)} are listed in {path}"]

@@ -16,15 +16,18 @@ from hmmdiv.corpus.phone_map import load_phone_map
 from hmmdiv.corpus.pronounce import NO_SPEECH, fold_entries, pronounce
 from hmmdiv.corpus.readers import Corpus, Request, read_corpus
 from hmmdiv.corpus.recordings import frames_in, measure
-from hmmdiv.corpus.selection import filtered
+from hmmdiv.corpus.selection import filtered, require_column
 from hmmdiv.corpus.sources import require_present
 from hmmdiv.corpus.speakers import join_speakers
 from hmmdiv.errors import InputError
+from hmmdiv.files.table import column_key
 from hmmdiv.settings.corpus import CorpusSettings, PhoneMap, SelectionSettings
 from hmmdiv.settings.names import require_own_folders
 
 FRAMES_A_PHONE = 3
 FRAMES_OF_SILENCE = 4
+
+_FIELDS = {"audio", "text", "phones", "start", "end"}
 
 
 @dataclass
@@ -78,6 +81,9 @@ def _selected(entries: list[Entry], settings: SelectionSettings, findings: Findi
         raise InputError(f"corpus.path: {settings.corpus.path} has no utterances. Check the path.")
     for table in settings.corpus.speakers:
         join_speakers(entries, Path(table).expanduser(), settings.corpus.columns, findings)
+    for column in sorted({*map(column_key, settings.corpus.columns)} - _FIELDS):
+        with findings.gathering():
+            require_column(entries, column, "corpus.columns")
     entries = filtered(entries, settings.corpus, findings)
     if settings.split == "given" and not settings.folds:
         entries = splits.without_development(entries, findings)
@@ -122,7 +128,9 @@ def _phone_map(
     ways = {way for entry in entries for word in entry.words for way in word.pronunciations}
     phones = {phone for way in ways for phone in way.split()}
     if phones and (unused := folding.keys() - phones):
-        kinds = findings.errors if unused == folding.keys() else findings.warnings
+        # A map that does nothing, yet would with another case or no stress, is surely a mistake.
+        near = {phone.upper().rstrip("012") for phone in unused} & {*map(str.upper, phones)}
+        kinds = findings.errors if near and unused == folding.keys() else findings.warnings
         kinds["mapped phones that the corpus lacks"].append(
             f"corpus.{key} maps {some_of(unused)}, which no transcript has. Check their case, and "
             f"leave off ARPAbet's stress digits. The phones are: {' '.join(sorted(phones))}"
@@ -170,7 +178,7 @@ def _usable(groups: Groups) -> Groups:
 def _require_frames(entry: Entry) -> None:
     """A test utterance stays however short: dropping what is hard would flatter the accuracy."""
     if entry.split == "train":
-        phones = sum(word.pronunciations[0].count(" ") + 1 for word in entry.words)
+        phones = sum(1 + min([way.count(" ") for way in ways]) for _, ways in entry.words)
         if frames_in(entry.seconds) < FRAMES_A_PHONE * phones + FRAMES_OF_SILENCE:
             entry.fault = (
                 "too few frames for its phones",
@@ -214,7 +222,7 @@ def _check_groups(groups: Groups, settings: SelectionSettings, findings: Finding
                 f'Group "{name}" has {counted(len(_speakers(entries)), "usable speaker")}, and '
                 f"none for {' or '.join(sides)}. Change groups to widen it or leave it out."
             )
-    if not groups:
+    if not (groups or findings.errors):
         raise InputError("No utterance has a value for every column of group_by. Fill them in.")
 
 

@@ -19,8 +19,11 @@ MAX_OVERSHOOT_SECONDS = 0.5
 
 _TAIL_FRAMES = 16
 _SPHERE_HEADER_BYTES = 1024
-# libsndfile reads what there is of a cut WAV or AIFF file, and says so only in its log.
-_SHORT_DATA = re.compile(r"^ *(?:data|SSND) *: (\d+) \(should be (\d+)\)", re.MULTILINE)
+# libsndfile reads what there is of most cut files, and says so only in its log.
+_SHORT_DATA = re.compile(r"(?:data|SSND|riff|Data Size) *: (\d+) \(should be (\d+)\)")
+_NO_END = re.compile(r"end-of-stream bit\.\nOgg ?: Junk after|does not match value from 'ds64'")
+# Without a Xing header, an MP3's length is an estimate from the file's size.
+_MP3_MARGIN_SECONDS = 0.25
 # A program that writes to a pipe cannot know the size, and puts a number above this.
 _UNKNOWN_SIZE = 0x7F000000
 
@@ -85,13 +88,17 @@ def _decoded(path: str, descriptor: int, sphere_header: bytes) -> Recording:
 def _is_cut(sound: soundfile.SoundFile, sphere_header: bytes) -> bool:
     if count := re.search(rb"sample_count -i (\d+)", sphere_header):
         return bool(int(count[1]) > sound.frames)
-    if sizes := _SHORT_DATA.search(sound.extra_info):
+    log, kind, frames = sound.extra_info, sound.format, sound.frames
+    if "(should be" in log and (sizes := _SHORT_DATA.search(log)):
         return int(sizes[2]) + 1 < int(sizes[1]) < _UNKNOWN_SIZE
-    if sound.format == "WAV" or not sound.frames:
+    if kind == "WAV" or not frames:
         return False
-    tail = min(sound.frames, _TAIL_FRAMES)
+    if _NO_END.search(log):
+        return True
+    margin = int(_MP3_MARGIN_SECONDS * sound.samplerate) if kind == "MP3" else 0
+    tail = min(frames, _TAIL_FRAMES)
     try:
-        sound.seek(sound.frames - tail)
+        sound.seek(max(frames - margin - tail, 0))
         return len(sound.read(tail, dtype="int16")) < tail
     except soundfile.LibsndfileError:
         return True
@@ -109,6 +116,7 @@ def measure(entries: Sequence[Entry], sample_rate: int, findings: Findings) -> N
                 recordings[entry.audio] = fault.args
         found = recordings[entry.audio]
         entry.fault = (_fit(entry, found) if isinstance(found, Recording) else found) or entry.fault
+    _warn_of_repeats(entries, findings)
     narrow = [
         f"{path} is sampled at {found.rate} Hz. Leave it out, or set features.sample_rate to that."
         for path, found in recordings.items()
@@ -120,6 +128,16 @@ def measure(entries: Sequence[Entry], sample_rate: int, findings: Findings) -> N
             f"The sample rate of {counted(len(narrow), 'recording')} is below {sample_rate} Hz. "
             "The empty band can make groups differ for a reason other than speech."
         )
+
+
+def _warn_of_repeats(entries: Sequence[Entry], findings: Findings) -> None:
+    first: dict[object, Entry] = {}
+    for entry in entries:
+        other = first.setdefault((entry.audio, entry.start, entry.end, entry.channel), entry)
+        if other.name != entry.name:
+            findings.warnings["audio used twice"].append(
+                f"{entry.place}: the same audio as at {other.place}. Check its path and times."
+            )
 
 
 def _fit(entry: Entry, recording: Recording) -> tuple[str, str] | None:

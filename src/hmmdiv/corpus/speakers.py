@@ -17,7 +17,8 @@ def join_speakers(
 ) -> None:
     """Add a speaker's columns to each of their utterances, where it has no value of its own."""
     rows: dict[str, tuple[int, dict[str, str]]] = {}
-    for line, row in read_table(findings.depend_on(path), ["speaker"], names).rows:
+    table = read_table(findings.depend_on(path), ["speaker"], names)
+    for line, row in table.rows:
         speaker = unicodedata.normalize("NFC", row.pop("speaker"))
         first, earlier = rows.setdefault(speaker, (line, row))
         if speaker and earlier != row:
@@ -38,6 +39,8 @@ def join_speakers(
                 entry.columns[column] = text
                 if column == "age":
                     entry.age_place = f"{path}, line {line}"
+    if set(table.columns) <= {"speaker", *_OVERRIDING}:
+        return  # A split lists only the speakers of a study, and is checked as a split.
     similar = {_loosely(speaker): speaker for speaker in rows}
     for speaker in sorted(absent):
         near = similar.get(_loosely(speaker))

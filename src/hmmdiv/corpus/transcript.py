@@ -11,13 +11,17 @@ from hmmdiv.symbols import GARBAGE, SILENCE
 
 WORD_BOUNDARY = "|"
 
-_TAG = r"<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\(\([^()]*\)\)|\(\.+\)|\(\*\)|\+\+\w+\+\+|&=\S+"
-_TOKEN = re.compile(rf"({_TAG})|((?:[^\s<\[{{—–…-]|-(?!-))+)")
+_NOISES = "laugh|cough|breath|sigh|sneez|noise|pause|silence|inaudible|unintelligible"
+_TAG = re.compile(
+    r"(<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\(\([^()]*\)\)|\(\.+\)|\(\*\)|\+\+\w+\+\+|&=\S+"
+    rf"|[(*](?:{_NOISES})\w*[)*])"
+)
+_GAP = re.compile(r"--+|[—–…]")
 _UNINTELLIGIBLE = re.compile(
     r"\W*(?:xxx?|yyy|www|unk|oov|spn|unintelligible|inaudible|indiscernible|unclear|"
     r"spoken_noise|side_speech)\W*|\(\(.*|\(\*\)"
 )
-_PUNCTUATION = '!"#()*,./:;?>]}_~¡¿«»‹›“”„‚。、，！？：；।؟،'
+_PUNCTUATION = '!"#()*+,./:;?<>[]{}_~¡¿«»‹›“”„‚。、，！？：；।؟،'
 _JOINERS = re.compile(r"[-_/+,.;:!?]+")
 
 
@@ -38,25 +42,31 @@ def transcript_words(transcript: str, lexicon: Lexicon) -> list[Word]:
     A tag such as <breath> is silence. Unintelligible speech (xxx) and fragments (wh-) are garbage.
     """
     words: list[Word] = []
-    for tag, token in _TOKEN.findall(word_key(transcript)):
-        if (tag or token) in lexicon and (tag or token.strip(_PUNCTUATION + "'-")):
-            words.append(Word(tag or token, lexicon[tag or token]))
-        elif tag:
-            words.append(Word(tag, [GARBAGE if _UNINTELLIGIBLE.fullmatch(tag) else SILENCE]))
-        else:
-            words.extend(_looked_up(token, lexicon))
+    for position, piece in enumerate(_TAG.split(word_key(transcript))):
+        if position % 2:
+            said = GARBAGE if _UNINTELLIGIBLE.fullmatch(piece) else SILENCE
+            words.append(Word(piece, lexicon.get(piece, [said])))
+            continue
+        for token in _GAP.sub(" ", piece).split():
+            if token.isalpha() and token in lexicon:
+                words.append(Word(token, lexicon[token]))
+            else:
+                words.extend(_looked_up(token, lexicon))
     if missing := [word.text for word in words if not word.pronunciations]:
         raise MissingWords(missing)
     return without_spare_silence(words)
 
 
 def _looked_up(token: str, lexicon: Lexicon) -> Iterator[Word]:
-    """The words in a token that is not in the lexicon as it stands."""
+    """The words in a token, whatever punctuation is around or inside it."""
     bare = token.strip(_PUNCTUATION)
     core = bare.strip(_PUNCTUATION + "'")
-    if not core.strip("-+"):
+    if not core.strip("-"):
         return
-    if known := next((form for form in (bare, core) if form in lexicon), None):
+    # "in." at the end of a sentence is "in", though CMUdict also has it as the inch.
+    initials = [f"{core}."] if "." in core else []
+    forms = (*initials, token.rstrip(".,;:!?"), bare, core, f"{core}.")
+    if known := next((form for form in forms if form in lexicon), None):
         yield Word(known, lexicon[known])
     elif "-" in (core[0], core[-1]) or core.startswith("&+") or _UNINTELLIGIBLE.fullmatch(core):
         yield Word(core, [GARBAGE])

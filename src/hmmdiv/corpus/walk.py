@@ -1,6 +1,7 @@
 """The folders of a corpus that is a tree of files."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from hmmdiv.corpus.findings import Findings
 from hmmdiv.errors import InputError
 
 MAX_DEPTH = 20
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def walk(root: Path, findings: Findings) -> Iterator[tuple[tuple[str, ...], list[str]]]:
@@ -27,5 +29,7 @@ def walk(root: Path, findings: Findings) -> Iterator[tuple[tuple[str, ...], list
         seen.add(folder.resolve())
         with os.scandir(findings.depend_on(folder)) as listing:
             found = sorted((item.name, item.is_dir()) for item in listing if item.name[0] != ".")
+        if undecodable := [name for name, _ in found if _SURROGATE.search(name)]:
+            raise InputError(f"{folder} holds {undecodable[0]!a}, a name not in UTF-8. Rename it.")
         waiting += [(*parts, name) for name, is_folder in reversed(found) if is_folder]
         yield parts, [name for name, is_folder in found if not is_folder]

@@ -36,6 +36,8 @@ def read_table(path: Path, required: Collection[str], names: Mapping[str, str]) 
 
     `names` gives the file's own name for a column, by the name that it should take.
     """
+    if path.suffix.lower() == ".xls":
+        raise InputError(f"{path} is in Excel's old format. Save it as .xlsx or CSV.")
     renamed = {column_key(theirs): column_key(ours) for ours, theirs in names.items()}
     nearest: tuple[int, int, list[str]] = (0, 0, [])
     for rows in _sheets(path) if zipfile.is_zipfile(path) else _separated(path):
@@ -66,15 +68,18 @@ def _table(path: Path, header: list[str], rows: Iterable[Cells]) -> Table:
     if twice := [name for name, count in Counter(columns).items() if count > 1]:
         raise InputError(f'{path} has two columns named "{twice[0]}". Rename or remove one.')
     table = Table(columns, [])
+    too_long = []
     for line, cells in rows:
         if any(map(str.strip, cells[len(header) :])):
-            raise InputError(
-                f"{path}, line {line}: {len(cells)} cells, but the header has {len(header)}. "
-                "Put quotation marks around a cell that holds the separator."
+            too_long.append(
+                f"{path}, line {line}: {len(cells)} cells under {len(header)} headings."
             )
         cells += [""] * (len(header) - len(cells))
         row = {name: unprotect(c.strip()) for name, c in zip(header, cells, strict=False) if name}
         table.rows.append((line, row))
+    if too_long:
+        remedy = "Put quotation marks around any cell that holds the separator."
+        raise InputError("\n  ".join([*too_long[:10], remedy]))
     return table
 
 
@@ -133,6 +138,8 @@ def _sheets(path: Path) -> Iterator[Iterator[Cells]]:
                 raise ValueError("it unpacks to over 1 GB")
         with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Formatting can stretch them to a million rows.
             sheets = [[[*map(_shown, row)] for row in sheet.rows] for sheet in book.worksheets]
     except Exception as error:  # openpyxl lets out whatever its parsers raise.
         raise InputError(

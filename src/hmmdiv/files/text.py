@@ -10,8 +10,7 @@ MAX_BYTES = 1 << 30
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
-def read_bytes(path: Path) -> bytes:
-    """The content of a file that a user named."""
+def _read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over 1 GB, the limit for a text file. Check the path.")
@@ -22,10 +21,12 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with "\\n" ending its lines."""
-    # Phone symbols look like noise to the library, so no text is too messy.
-    match = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    ).best()
+    # Phone symbols look like noise to the library, so no text is too messy, and since nearly any
+    # bytes are valid Windows-1252, that ranks last.
+    matches = charset_normalizer.from_bytes(
+        _read_bytes(path), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise InputError(f"{path} is not text that can be read. Save it as UTF-8 text.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,10 +1,13 @@
 """A CSV, TSV or Excel table with a row an utterance."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from hmmdiv.corpus.entry import Entry, audio_path
 from hmmdiv.corpus.readers import Corpus, Request
+from hmmdiv.corpus.sources import stamp
 from hmmdiv.corpus.times import set_times
+from hmmdiv.corpus.walk import walk
 from hmmdiv.errors import InputError
 from hmmdiv.files.table import read_table
 
@@ -28,9 +31,13 @@ def read_entries(path: Path, request: Request) -> list[Entry]:
             "Add one, or give your name for it in corpus.columns, as in {text: sentence}."
         )
     base = str(Path(request.settings.audio or path.parent).expanduser().resolve())
+    bare = (row["audio"] for _, row in table.rows if "/" not in row["audio"])
+    search = request.settings.audio and any(stamp(audio_path(base, name))[0] < 0 for name in bare)
+    nested = _by_speaker(Path(base), request) if search else {}
     entries = []
     for line, row in table.rows:
         audio = row.pop("audio").replace("\\", "/")
+        audio = nested.get((row["speaker"], audio), audio)
         entry = Entry(
             name=row.pop("utterance", ""),
             speaker=row.pop("speaker"),
@@ -53,3 +60,12 @@ def read_entries(path: Path, request: Request) -> list[Entry]:
             entry.fault = "missing recording", "the audio cell is empty. Name the recording."
         entries.append(entry)
     return entries
+
+
+def _by_speaker(base: Path, request: Request) -> dict[tuple[str, str], str]:
+    """The path of each file by its folder's name and its own, where the two leave no doubt."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for parts, files in walk(base, request.findings):
+        for name in files if parts else ():
+            found[parts[-1], name].append("/".join((*parts, name)))
+    return {key: paths[0] for key, paths in found.items() if len(paths) == 1}

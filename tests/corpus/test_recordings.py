@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+import soundfile
+from corpora import prepared, rows_of, skips_of, write_table, write_wav
+
+from hmmdiv.corpus.recordings import Unusable, frames_in, probe
+from hmmdiv.features.framing import Framing
+
+
+@pytest.mark.parametrize("kind", ["WAV", "AIFF", "FLAC", "NIST", "OGG", "MP3", "W64", "RF64"])
+def test_a_cut_file_is_caught_whatever_its_name_says(tmp_path, kind):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, np.random.default_rng(0).normal(0, 0.1, 48000), 16000, format=kind)
+    assert probe(str(path)) == (3.0, 16000, 1)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    with pytest.raises(Unusable, match="truncated recording"):
+        probe(str(path))
+
+
+def test_a_wav_written_to_a_pipe_is_whole(tmp_path):
+    content = write_wav(tmp_path / "a.wav").read_bytes()
+    (tmp_path / "a.wav").write_bytes(content[:40] + b"\x00\xf0\xff\x7f" + content[44:])
+    assert probe(str(tmp_path / "a.wav")).seconds == 0.5
+
+
+def test_shorten_is_refused_with_the_command_that_converts_it(tmp_path):
+    header = b"NIST_1A\n   1024\nsample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n"
+    (tmp_path / "a.sph").write_bytes(header.ljust(2000))
+    with pytest.raises(Unusable, match="sph2pipe -f wav"):
+        probe(str(tmp_path / "a.sph"))
+
+
+def test_frames_are_counted_as_the_front_end_counts_them():
+    for samples in range(400, 4000):
+        assert frames_in(round(samples / 16000, 6)) == Framing.at(16000).frames(samples)
+
+
+def test_each_unusable_recording_is_skipped_with_its_kind(tmp_path):
+    rows = rows_of([6, 6], utterances=8)
+    rows[4] |= {"channel": 2}
+    rows[5] |= {"start": 100, "end": 400}
+    rows[6] |= {"start": 0.1, "end": 0.7}
+    corpus = write_table(tmp_path, rows) | {"max_skipped": 1}
+    (tmp_path / "s0/u0.wav").unlink()
+    (tmp_path / "s0/u1.wav").write_bytes(b"")
+    (tmp_path / "s0/u2.wav").write_text("not sound at all, but text")
+    write_wav(tmp_path / "s0/u3.wav", seconds=0.02)
+    write_wav(tmp_path / "s0/u7.wav", rate=8000)
+    result = prepared(corpus)
+    assert [*skips_of(result).values()] == [
+        *("missing recording", "empty recording", "unreadable recording"),
+        *("shorter than one window", "bad channel", "bad times"),
+    ]
+    assert (result.groups["6"][0].end, result.groups["6"][0].seconds) == (0.5, 0.4)
+    assert result.findings.sources[str(tmp_path / "s0/u0.wav")][0] == -1
+    assert "u7.wav is sampled at 8000 Hz" in "".join(result.findings.describe_others(None))
