@@ -65,6 +65,13 @@ def test_a_heading_with_nothing_under_it_sets_nothing(write):
     assert load_study(write(first, "model:\n  # states: 4\n", "")).recipes[0].model.states == 5
 
 
+def test_no_break_spaces_and_a_choices_letter_case_change_nothing(write):
+    clean = "corpus:\n  format: table\n  path: TABLE\nreport:\n  formats:\n  - pdf\n"
+    pasted = clean.replace(" ", "\xa0").replace("table", "Table").replace("pdf", "PDF")
+    study = load_study(write(pasted))
+    assert study == load_study(write(clean)) and study.corpus.path == "TABLE"
+
+
 def test_aliases_and_merge_keys_work(write):
     text = "model: &m {states: 5, chain: 2}\nrecipes: [{name: a, model: {states: 4, <<: *m}}]"
     assert read_config(write(text))["recipes"][0]["model"] == {"states": 4, "chain": 2}
@@ -90,7 +97,7 @@ def test_windows_files_read_the_same(write, encoding):
         ("model: {states: true}", 2, 'model.states is "true". Give a whole number.'),
         ("model: {states: }", 2, "model.states is empty"),
         ("model: 3", 2, "model is 3. Give its settings under it"),
-        ("features: {convention: HTK}", 2, 'Did you mean "htk"?'),
+        ("features: {convention: hkt}", 2, 'Did you mean "htk"?'),
         ("training:\n  variance_floor: 0,01", 3, "with a point"),
         ("training:\n  mixtures:\n  - 1\n  - x", 5, 'training.mixtures[2] is "x"'),
         ("training: {mixtures: [2, 1]}", 2, "rising order."),

@@ -1,7 +1,7 @@
 """The keys that a config file may hold, found from the settings classes."""
 
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
@@ -14,6 +14,14 @@ def section_in(annotation: Any) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(section_in, get_args(annotation))), None)
+
+
+def choices_in(annotation: Any) -> tuple[Any, ...]:
+    """The fixed values that a field's type offers, unless it takes any text too."""
+    members = get_args(annotation)
+    if get_origin(annotation) is Literal:
+        return members
+    return () if str in members else tuple(c for member in members for c in choices_in(member))
 
 
 def known_keys(section: type[BaseModel]) -> Iterator[tuple[str, ...]]:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from hmmdiv.errors import InputError
 from hmmdiv.settings.faults import explain
-from hmmdiv.settings.keys import Key, section_in
+from hmmdiv.settings.keys import Key, choices_in, section_in
 from hmmdiv.settings.study import Study
 from hmmdiv.settings.yaml_file import read_yaml
 
@@ -21,7 +21,7 @@ class Config(dict[str, Any]):
 
     def override(self, values: Mapping[str, Any], places: Mapping[Key, str] | None = None) -> None:
         """Merge as Snakemake does: mappings by key, while anything else replaces."""
-        self._merge(self, _without_empty_sections(values, Study), ())
+        self._merge(self, _tidied(values, Study), ())
         self.places |= places or {}
 
     def _merge(self, target: dict[str, Any], values: Mapping[str, Any], parent: Key) -> None:
@@ -45,7 +45,7 @@ def read_config(paths: Sequence[Path]) -> Config:
 
 def parse_study(config: Mapping[str, Any]) -> Study:
     """Check a config. One InputError names every fault, by line if `read_config` made it."""
-    given = _without_empty_sections(config, Study)
+    given = _tidied(config, Study)
     try:
         return Study.model_validate(given)
     except ValidationError as failure:
@@ -58,15 +58,20 @@ def load_study(paths: Sequence[Path]) -> Study:
     return parse_study(read_config(paths))
 
 
-def _without_empty_sections(value: Any, section: type[BaseModel] | None) -> Any:
-    """A heading whose lines are all commented out is None to YAML, and sets nothing."""
-    if section and isinstance(value, list):
-        return [_without_empty_sections(item, section) for item in value]
-    if not (section and isinstance(value, Mapping)):
+def _tidied(value: Any, annotation: Any) -> Any:
+    """Put a choice such as `HTK` in its own letter case, and drop headings with nothing under them.
+
+    A heading whose lines are all commented out is None to YAML, and sets nothing.
+    """
+    if isinstance(value, str):
+        return value.lower() if value.lower() in choices_in(annotation) else value
+    if isinstance(value, list):
+        return [_tidied(item, annotation) for item in value]
+    if not (isinstance(value, Mapping) and (section := section_in(annotation))):
         return value
     types = {name: field.annotation for name, field in section.model_fields.items()}
     return {
-        name: _without_empty_sections(item, section_in(types.get(name)))
+        name: _tidied(item, types.get(name))
         for name, item in value.items()
         if not (item is None and name in types and types[name] is section_in(types[name]))
     }

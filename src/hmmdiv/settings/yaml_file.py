@@ -21,6 +21,7 @@ MAX_VALUES = 50_000
 
 _NOTHING = ("", "~", "null")
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
+_LAYOUT = re.compile(r"^[- \xa0]*(\w+:[ \xa0]*)?", re.MULTILINE)
 _UNTAGGED = {f"tag:yaml.org,2002:{kind}" for kind in ("str", "seq", "map")}
 
 
@@ -45,6 +46,8 @@ def _parse(path: Path) -> yaml.Node | None:
         text = read_text(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give the study's YAML file.") from None
+    # Text pasted from a web page is laid out with no-break spaces, which YAML takes for letters.
+    text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text)
     try:
         return yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
