@@ -6,7 +6,7 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array
 from hmmdiv.kernels.networks import Chains
-from hmmdiv.model.hmm import shortfall
+from hmmdiv.model.hmm import closed_chain
 from hmmdiv.model.model_set import ModelSet, Topology
 
 _ALWAYS_SKIPPED = Topology(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
@@ -14,8 +14,7 @@ _ALWAYS_SKIPPED = Topology(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
 
 def closed_matrix(topology: Topology) -> Float64Array:
     """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
-    rows = np.vstack([topology.transitions, topology.start])
-    return np.column_stack([rows, shortfall(rows)])
+    return closed_chain(topology.start, topology.transitions)
 
 
 def chains_of(models: ModelSet, names: Sequence[str]) -> Chains:

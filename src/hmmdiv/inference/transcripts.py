@@ -23,18 +23,11 @@ class Compiled(NamedTuple):
 def pieces(words: Sequence[Word]) -> list[tuple[int, Sequence[str]]]:
     """The stretches between which a speaker may pause: each one's word index and pronunciations.
 
-    Where a transcript marks no word boundaries, any two phones may have one between them. Marked
-    silence is dropped where it would only repeat the silence beside it or at either end.
+    Where a transcript marks no word boundaries, any two phones may have one between them.
     """
     if len(words) == 1 and not words[0].text:
-        found = [(0, [phone]) for phone in words[0].pronunciations[0].split()]
-    else:
-        found = [(index, list(word.pronunciations)) for index, word in enumerate(words)]
-    kept: list[tuple[int, Sequence[str]]] = []
-    for piece in found:
-        if piece[1] != [SILENCE] or (kept and kept[-1][1] != [SILENCE]):
-            kept.append(piece)
-    return kept[:-1] if kept and kept[-1][1] == [SILENCE] else kept
+        return [(0, [phone]) for phone in words[0].pronunciations[0].split()]
+    return [(index, word.pronunciations) for index, word in enumerate(words)]
 
 
 def compile_transcript(words: Sequence[Word], numbers: Mapping[str, int]) -> Compiled:

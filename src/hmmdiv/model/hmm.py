@@ -1,11 +1,18 @@
 """One hidden Markov model with Gaussian-mixture states."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hmmdiv.arrays import Float64Array
+from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.errors import InputError
 from hmmdiv.model.mixtures import Mixtures
+from hmmdiv.model.sampling import Sample, sample_frames, sample_path
+
+if TYPE_CHECKING:
+    from hmmdiv.model.evaluation import Evaluator
 
 ROUNDING = 1e-6
 """A shortfall from 1 under this is rounding in a file, not a way out of the model."""
@@ -17,6 +24,19 @@ def shortfall(probabilities: Float64Array) -> Float64Array:
     """What the last axis lacks of summing to 1, with rounding counted as nothing."""
     lack = 1 - probabilities.sum(axis=-1)
     return np.where(lack < ROUNDING, 0.0, lack)
+
+
+def closed_chain(start: Float64Array, transitions: Float64Array) -> Float64Array:
+    """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
+    rows = np.vstack([transitions, start])
+    return np.column_stack([rows, shortfall(rows)])
+
+
+class BestPath(NamedTuple):
+    """The most likely states of a sequence, and the log-likelihood of both together."""
+
+    log_likelihood: float
+    states: IntArray  # (T,)
 
 
 class Hmm:
@@ -67,6 +87,52 @@ class Hmm:
     def mixtures(self) -> Mixtures:
         """The states' output distributions."""
         return Mixtures(self.weights, self.means, self.variances)
+
+    def log_likelihood(self, features: ArrayLike) -> float:
+        """The natural log of the density of (T, D) features; −inf if no path has T frames."""
+        return self._evaluator.traverse(features, best=False, backward=False).log_likelihood
+
+    def viterbi(self, features: ArrayLike) -> BestPath:
+        """The best path's log-likelihood, and its state at each frame."""
+        found = self._evaluator.traverse(features, best=True, backward=True)
+        return BestPath(found.log_likelihood, found.path)
+
+    def posteriors(self, features: ArrayLike) -> Float64Array:
+        """The probability of each state at each frame given all the frames, shape (T, S)."""
+        found = self._evaluator.traverse(features, best=False, backward=True)
+        return found.posteriors[:, : self.states].copy()
+
+    def state_log_likelihoods(self, features: ArrayLike) -> Float64Array:
+        """The log density of each frame under each state's mixture, shape (T, S)."""
+        return self._evaluator.emissions(features)[:, : self.states].copy()
+
+    def sample(
+        self, rng: np.random.Generator | int | None = None, frames: int | None = None
+    ) -> Sample:
+        """Features and states of one pass through the model.
+
+        With `frames` there are exactly so many, and the model starts again whenever it exits.
+        """
+        if frames is not None and frames < 0:
+            raise InputError(f"frames is {frames}. Give zero or more.")
+        rng = np.random.default_rng(rng)
+        states = sample_path(closed_chain(self.start, self.transitions), rng, frames)
+        return Sample(sample_frames(self.mixtures, states, rng), states)
+
+    @cached_property
+    def _evaluator(self) -> "Evaluator":
+        from hmmdiv.model.evaluation import Evaluator  # numba takes half a second to import
+
+        chain = closed_chain(self.start, self.transitions)
+        if not self.exits.any():
+            chain[:-1, -1] = 1
+        return Evaluator(chain, self.mixtures)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # A changed array would not reach the evaluator that was laid out from the old one.
+        if name in vars(self):
+            raise AttributeError(f"An Hmm cannot change. Make a new one with other {name}.")
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         states, components, dimensions = self.means.shape

@@ -1,0 +1,51 @@
+"""One HMM on one sequence, through the same kernels as training but in float64."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hmmdiv.arrays import Float64Array
+from hmmdiv.errors import InputError
+from hmmdiv.kernels.gaussians import expand, prepare, score, tile
+from hmmdiv.kernels.trellis import MAX_CELLS, START, Graph, Traversal, lay_out, traverse
+from hmmdiv.model.mixtures import Mixtures
+
+
+class Evaluator:
+    """A model laid out once for any number of sequences."""
+
+    def __init__(self, chain: Float64Array, mixtures: Mixtures) -> None:
+        """`chain` is (S + 1, S + 1): its last row starts a path, and its last column ends one."""
+        states = np.arange(len(chain) - 1)
+        sources, targets = np.array(np.nonzero(chain))
+        log_weights = np.log(chain[sources, targets])
+        graph = Graph(
+            states, np.where(sources == len(states), START, sources), targets, log_weights
+        )
+        self._gaussians = prepare(*mixtures, np.float64)
+        self._tiles = tile(self._gaussians, states)
+        self._graph = lay_out(graph, np.empty((0, 0)))
+        self._dimensions = mixtures.means.shape[2]
+
+    def emissions(self, features: ArrayLike) -> Float64Array:
+        """Each frame's log-likelihood in each state, with columns of padding after them."""
+        frames = np.ascontiguousarray(features, np.float64)
+        if frames.ndim != 2 or frames.shape[1] != self._dimensions:
+            raise InputError(
+                f"features has shape {frames.shape}, but this model needs "
+                f"(frames, {self._dimensions})."
+            )
+        flat = frames.ravel()
+        if not np.isfinite(flat @ flat):
+            raise InputError("features holds NaN, infinity or numbers too large to square.")
+        expanded = expand(self._gaussians, frames)
+        return score(self._tiles, expanded)
+
+    def traverse(self, features: ArrayLike, *, best: bool, backward: bool) -> Traversal:
+        """Sum over all paths or find the best. Going backward needs at least one path."""
+        found = traverse(self._graph, self.emissions(features), best, backward, MAX_CELLS)
+        if backward and found.log_likelihood == -np.inf:
+            raise InputError(
+                "No path through this model has that many frames. Give a longer or shorter "
+                "sequence, or a model with skips or self-loops."
+            )
+        return found
