@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import hmmdiv
 from hmmdiv import Hmm, InputError, average_divergence, divergence_matrix, global_divergence
-from hmmdiv.divergence import add, states
+from hmmdiv.divergence import blocks, states
 from hmmdiv.divergence.chains import Chains, expected_frames
 
 seeds = st.integers(0, 2**32 - 1)
@@ -83,7 +83,7 @@ def test_blocks_tiles_and_company_do_not_change_a_pairs_add(method, monkeypatch)
     for other in models:
         alone = average_divergence(models["m0"], models[other], method)
         assert whole.at["m0", other] == pytest.approx(alone, rel=1e-9, abs=1e-9)
-    monkeypatch.setattr(add, "BLOCK_STATES", 10)
+    monkeypatch.setattr(blocks, "BLOCK_STATES", 10)
     monkeypatch.setattr(states, "TILE_GAUSSIANS", 20)
     np.testing.assert_allclose(divergence_matrix(models, method=method), whole, 1e-9, 1e-9)
     some = divergence_matrix(models, {name: models[name] for name in ("m3", "m1")}, method=method)

@@ -21,5 +21,5 @@ def export(
     """Write models for HVite. From a study, also the group's features and hypotheses."""
     from hmmdiv.stages import export as stage
 
-    commands = list(stage.export(models, folder, phones, features=features))
+    commands = stage.export(models, folder, phones, features=features)
     print(f"# Wrote {folder}. Any commands below run in that folder.", *commands, sep="\n")

@@ -12,6 +12,7 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array
 from hmmdiv.divergence.chains import Chains, expected_frames
+from hmmdiv.divergence.checks import require_all_to_end, require_comparable
 from hmmdiv.errors import InputError
 from hmmdiv.model.model_set import ModelSet
 
@@ -21,14 +22,9 @@ def mean_posterior(models: ModelSet, divergences: Float64Array) -> float:
 
     A set that does not know how often its phones occur counts them as equally frequent.
     """
-    if not models:
-        raise InputError("There are no models to compare. Give at least one.")
+    require_comparable(models, models)
+    require_all_to_end(models)
     chains = Chains.of(models.topologies.values())
-    if (endless := chains.endless()).any():
-        raise InputError(
-            f'"{list(models)[endless.argmax()]}" can run for ever, so its share of the frames is '
-            "not defined. Let a row of its transitions add up to less than 1."
-        )
     counts = models.phone_counts or dict.fromkeys(models, 1)
     frames = expected_frames(chains) * [[counts.get(name, 0)] for name in models]
     if not frames.any():

@@ -1,0 +1,41 @@
+"""A model set cut into blocks, so that comparing all pairs takes bounded memory."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmdiv.arrays import Float64Array, IntArray
+from hmmdiv.divergence.chains import Chains
+from hmmdiv.model.mixtures import Mixtures
+from hmmdiv.model.model_set import ModelSet
+
+BLOCK_STATES = 128
+"""All pairs of two blocks' states stay in the cache."""
+
+
+class Block(NamedTuple):
+    """Some models of about the same number of states."""
+
+    positions: IntArray
+    """Of the models in their set."""
+    chains: Chains
+    pool: IntArray
+    """Each tied state once, by its index in the set's pool. `chains.states` counts within these."""
+    mixtures: Mixtures
+
+    def spread(self, costs: Float64Array, other: "Block") -> Float64Array:
+        """Costs between the two blocks' mixtures, by model and state: (..., N₁, S₁, N₂, S₂)."""
+        return costs[..., self.chains.states, :][..., other.chains.states]
+
+
+def blocks_of(models: ModelSet) -> Iterator[Block]:
+    """Every model once, the longest first."""
+    topologies = list(models.topologies.values())
+    waiting = np.argsort([-len(topology.states) for topology in topologies], kind="stable")
+    while len(waiting):
+        count = max(1, BLOCK_STATES // len(topologies[waiting[0]].states))
+        positions, waiting = waiting[:count], waiting[count:]
+        chains = Chains.of(topologies[position] for position in positions)
+        used, within = np.unique(chains.states, return_inverse=True)
+        yield Block(positions, chains._replace(states=within), used, models.mixtures.take(used))
