@@ -2,10 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmmdiv.corpus.lexicon import load_lexicon, parse_lexicon
+from hmmdiv.corpus.lexicon import load_lexicon, parse_lexicons
 from hmmdiv.errors import InputError
 
 CLEAN = [("a", "AH"), ("a", "EY"), ("cat", "K AE T")]
+
+
+def parsed(text):
+    return list(parse_lexicons({"x": text}))
 
 
 @pytest.mark.parametrize(
@@ -18,11 +22,12 @@ CLEAN = [("a", "AH"), ("a", "EY"), ("cat", "K AE T")]
         'A [a] 0.8 AH sp\nA [] 0.2 EY sp\n"CAT" K AE T sil\n',
         "My words\n\nword\tpronunciation\na\tAH\na\tEY\ncat\tK AE T\n",
         'word,phones\na,AH\na,EY\n,\n"cat","K AE T"\n',
+        '"a"\t"ah0"\n"a"\t"EY1"\n"cat"\t"K AE1 T"\n',
         "a;AH\na;EY\ncat;K AE T\ndog\t\t# 3\n",
     ],
 )
 def test_every_toolkits_lexicon_gives_the_same_pronunciations(text):
-    assert list(parse_lexicon(text, "x")) == CLEAN
+    assert parsed(text) == CLEAN
 
 
 @pytest.mark.parametrize(
@@ -35,7 +40,7 @@ def test_every_toolkits_lexicon_gives_the_same_pronunciations(text):
 )
 def test_digits_stay_outside_arpabet(lines):
     text = "\n".join(f"{word} {phones}" for word, phones in lines)
-    assert list(parse_lexicon(text, "x")) == lines
+    assert parsed(text) == lines
 
 
 @given(
@@ -51,20 +56,25 @@ def test_digits_stay_outside_arpabet(lines):
 )
 def test_separators_and_probabilities_change_nothing(entries, gap, probabilities):
     text = "\n".join(gap.join([word.upper(), *probabilities, " ".join(p)]) for word, p in entries)
-    assert list(parse_lexicon(text, "x")) == [(word, " ".join(p)) for word, p in entries]
+    assert parsed(text) == [(word, " ".join(p)) for word, p in entries]
 
 
 def test_a_phrase_does_not_lend_its_first_word_a_pronunciation():
-    assert dict(parse_lexicon("new\tN UW\nnew york\tN UW Y AO R K\n", "x"))["new"] == "N UW"
+    assert dict(parsed("new\tN UW\nnew york\tN UW Y AO R K\n"))["new"] == "N UW"
 
 
 def test_words_with_no_phones_are_named_by_line():
     with pytest.raises(InputError, match=r'(?s)x, line 2: "dog".*line 3: "hen"'):
-        list(parse_lexicon("cat K AE T\ndog\nhen\n", "x"))
+        parsed("cat K AE T\ndog\nhen\n")
+
+
+def test_a_column_of_notes_is_not_taken_for_phones():
+    with pytest.raises(InputError, match="line 1: there is another column"):
+        parsed("cat\tK AE1 T\tchecked\n")
 
 
 def test_files_add_to_cmudict_in_their_order(tmp_path):
-    (tmp_path / "more").write_text("tomato T AH0 M AA1 T OW2\nblicket B L IH1 K IH0 T\n")
+    (tmp_path / "more").write_text("tomato T AH0 M AA1 T OW2\nblicket b l ih1 k ih0 t\n")
     lexicon = load_lexicon(tmp_path / "more", "cmudict")
     assert lexicon["tomato"] == ["T AH M AA T OW", "T AH M EY T OW"]
     assert lexicon["blicket"] == ["B L IH K IH T"]

@@ -25,7 +25,10 @@ def test_a_map_may_be_typed_or_saved_from_a_spreadsheet(tmp_path, text):
     assert load_phone_map(tmp_path / "map") == {"ao": "aa", "q": ""}
 
 
-@pytest.mark.parametrize(("text", "cause"), [("a b\na c", "earlier line"), ("a b\nc d e", "two")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a b\na c", "earlier line"), ("a b\nc d e", "two"), ("\nmerged phone", "a phone, and then")],
+)
 def test_a_doubtful_map_is_refused_by_line(tmp_path, text, cause):
     (tmp_path / "map").write_text(text)
     with pytest.raises(InputError, match=f"line 2.*{cause}"):

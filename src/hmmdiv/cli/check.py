@@ -39,6 +39,6 @@ def check(
         *findings.describe_errors(limit),
         "The study cannot run." if findings.errors else "The study can run.",
     ]
-    print("\n".join(lines))
+    typer.echo("\n".join(lines))
     if findings.errors:
         raise typer.Exit(1)

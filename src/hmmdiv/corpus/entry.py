@@ -25,17 +25,21 @@ class Entry:
     channel: int | None = None
     columns: dict[str, str] = field(default_factory=dict)
     """Age, split and whatever else is known, as text, by `files.table.column_key`."""
+    places: dict[str, str] = field(default_factory=dict)
+    """Where a column's value was written, if not at `place`."""
     fault: tuple[str, str] | None = None
     """Why it cannot be used: a fixed phrase, and a sentence or two with the remedy."""
 
     age: float | None = None
-    age_place: str = ""
-    """Where the age was written, if not at `place`."""
     group: str = ""
     words: Sequence[Word] = ()
     seconds: float = 0.0
     split: Split = "train"
     fold: int | None = None
+
+    def place_of(self, column: str) -> str:
+        """The file and line to name in a message about one column."""
+        return self.places.get(column, self.place)
 
     def value(self, column: str) -> str:
         """The text in a column, or "" if there is none."""

@@ -47,8 +47,8 @@ class Grouping:
             if "" not in key:
                 members[key].append(entry)
             elif not entry.fault:
-                entry.fault = self._fault(entry, self.columns[key.index("")])
-                entry.place = (entry.age is None and entry.age_place) or entry.place
+                column = self.columns[key.index("")]
+                entry.fault, entry.place = self._fault(entry, column), entry.place_of(column)
         groups = self._listed(self.listed, members) if self.listed else self._found(members)
         if empty := [f'"{name}"' for name, group in groups.items() if not group]:
             found = {JOINER.join(map(_shown, key)) for key in members}
@@ -61,7 +61,7 @@ class Grouping:
         if self.numeric and "age" not in self.columns:
             for entry in entries:
                 if entry.age is None and entry.value("age"):
-                    message = f"{entry.age_place or entry.place}: {self._fault(entry, 'age')[1]}"
+                    message = f"{entry.place_of('age')}: {self._fault(entry, 'age')[1]}"
                     findings.warnings["unusable age"].append(message)
         return _labelled({name: group for name, group in groups.items() if group})
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from hmmdiv.corpus.phones import spellings
 from hmmdiv.corpus.sources import CMUDICT
 from hmmdiv.errors import InputError
+from hmmdiv.files.table import unquoted
 from hmmdiv.files.text import read_text
 from hmmdiv.symbols import SILENCE
 
@@ -24,6 +25,7 @@ _DECIMAL = re.compile(r"\d*[.,]\d+(?:[eE][-+]?\d+)?|\d[eE]-\d+")
 _MAX_PROBABILITIES = 4
 _MAX_HEADINGS = 5
 _PHRASE = re.compile(r"\S+ +[^\W\d]")
+_AFTER_PHONES = re.compile(r"\S\t+\S+ [^\t]*[^\W\d][^\t]{0,2}\t\s*\S")
 _WORDY = re.compile(r"[A-Za-z]{5}")
 
 
@@ -36,37 +38,25 @@ def word_key(word: str) -> str:
 
 def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
     """The pronunciations in the given files, in their order. "cmudict", or no file, is CMUdict."""
-    lexicon: dict[str, list[str]] = {}
+    texts = {}
     for source in sources or [CMUDICT]:
         if source == CMUDICT:
             import cmudict
 
-            text = cmudict.dict_string()
+            texts[CMUDICT] = cmudict.dict_string()
         else:
-            text = read_text(Path(source).expanduser())
-        for word, pronunciation in parse_lexicon(text, str(source)):
-            known = lexicon.setdefault(word, [])
-            if pronunciation not in known:
-                known.append(pronunciation)
+            texts[str(source)] = read_text(Path(source).expanduser())
+    lexicon: dict[str, list[str]] = {}
+    for word, pronunciation in parse_lexicons(texts):
+        known = lexicon.setdefault(word, [])
+        if pronunciation not in known:
+            known.append(pronunciation)
     return lexicon
 
 
-def parse_lexicon(text: str, name: str) -> Iterable[tuple[str, str]]:
-    """Each word's key and pronunciation. A word with only a comment after it is still to do."""
-    rows, bare = [], []
-    for number, line in enumerate(_lines(text), start=1):
-        commented = "#" in line or ";;;" in line
-        fields = _fields(_COMMENT.sub("", line) if commented else line)
-        if len(fields) > 1:
-            rows.append(fields)
-        elif fields and not commented:
-            bare.append(f'{name}, line {number}: "{fields[0][:60]}" has no pronunciation.')
-    if bare:
-        raise InputError(
-            "\n  ".join([*bare[:10], "Write a word and then its phones, with spaces between them."])
-        )
-    _drop_headings(rows)
-    _drop_probabilities(rows)
+def parse_lexicons(texts: Mapping[str, str]) -> Iterable[tuple[str, str]]:
+    """Each word's key and pronunciation, from the texts of some files by their names."""
+    rows = [row for name, text in texts.items() for row in _rows(text, name)]
     spelt = spellings(Counter(chain.from_iterable(row[1:] for row in rows)))
     for word, *symbols in rows:
         phones = [spelt[symbol] for symbol in symbols]
@@ -74,6 +64,27 @@ def parse_lexicon(text: str, name: str) -> Iterable[tuple[str, str]]:
         while len(phones) > 1 and phones[-1] == SILENCE:
             phones.pop()
         yield _headword(word), " ".join(phones)
+
+
+def _rows(text: str, name: str) -> list[list[str]]:
+    """Each word and then its phones. A word with only a comment after it is still to be done."""
+    rows, faults = [], []
+    for number, line in enumerate(_lines(text), start=1):
+        commented = "#" in line or ";;;" in line
+        line = _COMMENT.sub("", line) if commented else line
+        fields = _fields(line)
+        if "\t" in line and _AFTER_PHONES.search(line):
+            faults.append(f"{name}, line {number}: there is another column after the phones.")
+        elif len(fields) > 1:
+            rows.append(fields)
+        elif fields and not commented:
+            faults.append(f'{name}, line {number}: "{fields[0][:60]}" has no pronunciation.')
+    if faults:
+        remedy = "Write a word and then its phones, with spaces between them."
+        raise InputError("\n  ".join([*faults[:10], remedy]))
+    _drop_headings(rows)
+    _drop_probabilities(rows)
+    return rows
 
 
 def _lines(text: str) -> list[str]:
@@ -89,6 +100,8 @@ def _lines(text: str) -> list[str]:
 def _fields(line: str) -> list[str]:
     """A word, then its probabilities and phones."""
     if "\t" in line:
+        if '"' in line:
+            line = "\t".join(map(unquoted, line.split("\t")))
         word, _, rest = line.strip().partition("\t")
         if rest and _PHRASE.match(word):
             return [word, *rest.split()]

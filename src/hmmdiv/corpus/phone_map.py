@@ -1,6 +1,5 @@
 """Maps that fold several phones into one, for training or for scoring."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -8,10 +7,10 @@ from pathlib import Path
 from hmmdiv.corpus.manifest import Word
 from hmmdiv.corpus.transcript import without_spare_silence
 from hmmdiv.errors import InputError
+from hmmdiv.files.table import unquoted
 from hmmdiv.files.text import read_lines
-from hmmdiv.files.tsv import unprotect
 
-_QUOTED = re.compile(r'"(.*)"')
+_HEADINGS = ("phone", "from")
 
 
 def load_phone_map(source: Path | Mapping[str, str | None]) -> dict[str, str]:
@@ -37,20 +36,15 @@ def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
     lines = [(number, line) for number, line in read_lines(path) if not line.startswith("# ")]
     used = (mark for mark in "\t,;" if 2 * sum(mark in line for _, line in lines) > len(lines))
     separator = next(used, None)
-    rows = [(number, [*map(_unquoted, line.split(separator))]) for number, line in lines]
-    headers = (at + 1 for at, (_, row) in enumerate(rows) if row[0].lower() in ("phone", "from"))
+    rows = [(number, [*map(unquoted, line.split(separator))]) for number, line in lines]
+    headers = (at + 1 for at, (_, row) in enumerate(rows) if row[0].lower() in _HEADINGS)
     for number, (phone, *rest) in rows[next(headers, 0) :]:
-        if any(rest[1:]):
+        if any(rest[1:]) or "".join(rest).lower() in _HEADINGS:
             raise InputError(
-                f"{path}, line {number}: more than two columns. Write a phone and what it becomes."
+                f"{path}, line {number}: write two columns: a phone, and then what it becomes."
             )
         if phone or any(rest):
             yield f"{path}, line {number}", phone, "".join(rest)
-
-
-def _unquoted(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell.strip())
-    return unprotect(quoted[1].replace('""', '"') if quoted else cell.strip())
 
 
 def fold_words(words: Sequence[Word], folding: Mapping[str, str]) -> list[Word]:

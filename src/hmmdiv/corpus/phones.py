@@ -17,10 +17,15 @@ _NON_SPEECH = {"sil": SILENCE, "sp": SILENCE, "nsn": SILENCE, "spn": GARBAGE}
 def spellings(counts: Counter[str]) -> dict[str, str]:
     """The model that each symbol of a source stands for, given how often each occurs.
 
-    Stress goes only if the source is in ARPAbet: elsewhere a digit is a tone or a phone.
+    ARPAbet loses its stress and takes the commoner case. Elsewhere a digit is a tone or a phone,
+    and case tells phones apart.
     """
     others = {s: _NON_SPEECH[s.lower()] for s in counts if s.lower() in _NON_SPEECH}
     speech = {symbol: count for symbol, count in counts.items() if symbol not in others}
     known = sum(count for symbol, count in speech.items() if symbol.upper() in _ARPABET)
-    arpabet = known >= _ARPABET_SHARE * sum(speech.values())
-    return {s: s[:-1] if arpabet and s.upper() in _STRESSED else s for s in speech} | others
+    if known < _ARPABET_SHARE * sum(speech.values()):
+        return {symbol: symbol for symbol in speech} | others
+    lower = sum(count for symbol, count in speech.items() if symbol.islower())
+    cased = str.lower if 2 * lower > sum(speech.values()) else str.upper
+    arpabet = {s: cased(s).rstrip("012") if s.upper() in _ARPABET else s for s in speech}
+    return arpabet | others

@@ -21,7 +21,7 @@ _TAIL_FRAMES = 16
 _SPHERE_HEADER_BYTES = 1024
 # libsndfile reads what there is of most cut files, and says so only in its log.
 _SHORT_DATA = re.compile(r"(?:data|SSND|riff|Data Size) *: (\d+) \(should be (\d+)\)")
-_NO_END = re.compile(r"end-of-stream bit\.\nOgg ?: Junk after|does not match value from 'ds64'")
+_NO_END = re.compile(r"Junk after the last page|does not match value from 'ds64'")
 # Without a Xing header, an MP3's length is an estimate from the file's size.
 _MP3_MARGIN_SECONDS = 0.25
 # A program that writes to a pipe cannot know the size, and puts a number above this.

@@ -26,6 +26,7 @@ def join_speakers(
                 f'{path}, line {line}: speaker "{speaker}" is also on line {first}, with other '
                 "values. Keep one row. What varies between recordings goes in the corpus's table."
             )
+    places = {speaker: f"{path}, line {line}" for speaker, (line, _) in rows.items()}
     absent = set()
     for entry in entries:
         if not entry.speaker:
@@ -33,12 +34,9 @@ def join_speakers(
         if entry.speaker not in rows:
             absent.add(entry.speaker)
             continue
-        line, row = rows[entry.speaker]
-        for column, text in row.items():
+        for column, text in rows[entry.speaker][1].items():
             if text and (column in _OVERRIDING or not entry.columns.get(column)):
-                entry.columns[column] = text
-                if column == "age":
-                    entry.age_place = f"{path}, line {line}"
+                entry.columns[column], entry.places[column] = text, places[entry.speaker]
     if set(table.columns) <= {"speaker", *_OVERRIDING}:
         return  # A split lists only the speakers of a study, and is checked as a split.
     similar = {_loosely(speaker): speaker for speaker in rows}

@@ -40,8 +40,8 @@ def take_split(entries: Sequence[Entry], findings: Findings) -> None:
             sides[entry.speaker].setdefault(side, entry)
         elif text:
             findings.errors["unknown split"].append(
-                f'{entry.place}: split "{text}" is neither train nor test. Correct it, or set '
-                "`split: new` to draw a split."
+                f'{entry.place_of("split")}: split "{text}" is neither train nor test. '
+                "Correct it, or set `split: new` to draw a split."
             )
     for speaker, entry in {entry.speaker: entry for entry in reversed(entries)}.items():
         if len(sides[speaker]) == 2:

@@ -31,6 +31,13 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
+def unquoted(cell: str) -> str:
+    """A cell's text, without the marks that a spreadsheet or hmmdiv put around it."""
+    cell = cell.strip()
+    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    return unprotect(cell[1:-1].replace('""', '"') if quoted else cell)
+
+
 def read_table(path: Path, required: Collection[str], names: Mapping[str, str]) -> Table:
     """Read the table whose header is the first row that has the required columns.
 

@@ -50,7 +50,7 @@ def read(request: Request) -> Corpus:
             columns = {"split": split, "dialect": dialect, "sex": speaker[0], "age": age}
             audio = str(root.joinpath(*parts, wav))
             entry = Entry(f"{speaker}_{stem}", speaker, audio, str(folder / phn), columns=columns)
-            entry.age_place = age_place
+            entry.places["age"] = age_place or entry.place
             try:
                 if request.settings.lexicon or request.settings.transcripts == "words":
                     entry.text = " ".join(_labels(folder / txt, findings))
