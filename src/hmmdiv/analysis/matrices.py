@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from hmmdiv.analysis.tables import damaged
 from hmmdiv.arrays import Float64Array
 
 
@@ -39,7 +40,7 @@ Matrices = dict[MatrixKey, AddMatrix]
 
 
 def add_matrices(add: pd.DataFrame) -> Matrices:
-    """Every matrix in the table, in the table's order. A missing row leaves NaN."""
+    """Every matrix in the table, in the table's order."""
     codes, names = pd.factorize(pd.concat([add["phone"], add["other"]]))
     names, (rows, columns) = np.array(names, object), codes.reshape(2, -1)
     values = add["add"].to_numpy(float)
@@ -48,9 +49,10 @@ def add_matrices(add: pd.DataFrame) -> Matrices:
     for (recipe, group, iteration, method), block in sorted(blocks.items(), key=lambda b: b[1][0]):
         present = np.union1d(rows[block], columns[block])
         matrix = np.full((len(present), len(present)), np.nan)
-        matrix[present.searchsorted(rows[block]), present.searchsorted(columns[block])] = values[
-            block
-        ]
+        places = present.searchsorted(rows[block]), present.searchsorted(columns[block])
+        matrix[places] = values[block]
         key = MatrixKey(recipe, group, int(iteration), method)
+        if np.isnan(matrix).any():
+            raise damaged("add.tsv", f"has only part of group {group}'s iteration {iteration}")
         matrices[key] = AddMatrix(list(names[present]), matrix)
     return matrices

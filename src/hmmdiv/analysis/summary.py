@@ -11,7 +11,8 @@ SYNTHETIC = "Synthetic speech: these results say nothing about real speakers."
 
 def is_synthetic(corpus: pd.DataFrame) -> bool:
     """Whether the corpus table describes synthetic speech."""
-    return not select(corpus, key="synthetic", text="true").empty
+    # A spreadsheet saves "false" in capitals.
+    return [text.lower() for text in select(corpus, key="synthetic")["text"]] != ["false"]
 
 
 def summary_text(tables: dict[str, pd.DataFrame]) -> str:

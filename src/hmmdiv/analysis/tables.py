@@ -10,6 +10,9 @@ from hmmdiv.errors import InputError
 from hmmdiv.files.tsv import print_rows, protect, unprotect
 from hmmdiv.files.whole import write_text
 
+FORMAT_VERSION = 1
+"""Of the folder as a whole. versions.tsv records it as the version of `tables`."""
+
 # A group may be called 06 and a phone NA, so these columns are never parsed.
 TEXT_COLUMNS = frozenset(
     {
@@ -34,10 +37,7 @@ def read_table(path: Path, *, large: bool = False) -> pd.DataFrame:
             na_values={name: [""] for name in _header(path) if name not in TEXT_COLUMNS},
         )
     except ValueError as error:
-        raise InputError(
-            f"{path} is not a table that hmmdiv wrote ({str(error).strip()}). "
-            "Restore it, or delete it and run the workflow again."
-        ) from None
+        raise damaged(path, f"cannot be read as a table ({str(error).strip()})") from None
     for name in TEXT_COLUMNS.intersection(table.columns):
         if large:
             table[name] = pd.Categorical.from_codes(*pd.factorize(table[name]))
@@ -46,13 +46,18 @@ def read_table(path: Path, *, large: bool = False) -> pd.DataFrame:
     return table
 
 
+def damaged(path: Path | str, fault: str) -> InputError:
+    """The error for a table that is not as hmmdiv wrote it."""
+    return InputError(f"{path} {fault}. Restore it, or delete it and run the workflow again.")
+
+
 def _header(path: Path) -> list[str]:
     with path.open(encoding="utf-8-sig") as stream:
         return stream.readline().rstrip("\n").split("\t")
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    """Write numbers to ten significant digits, five times as fast as `to_csv` does."""
+    """Write numbers to ten significant digits. `to_csv` is too slow for the ADD table."""
     columns = [_cells(table[name]) for name in table.columns]
     lines = ["\t".join(map(protect, table.columns)), *map("\t".join, zip(*columns, strict=True))]
     write_text(path, "\n".join(lines) + "\n")

@@ -30,7 +30,7 @@ def _where(view: View, rows: pd.DataFrame) -> str:
     """The groups of these rows, as the end of a sentence."""
     names, total = list(rows["group"]), len(view.groups)
     if not names:
-        return "in no group"
+        return "in none of the groups" if total > 1 else "nowhere"
     if total == 1:
         return f"in group {names[0]}"
     if len(names) == total:
@@ -50,7 +50,7 @@ def _claim(view: View) -> Iterator[str]:
     if last < PAPER_STEPS:
         yield "The paper's claim is about nine iterations, and this recipe has fewer."
     elif holding.empty:
-        yield "The paper's claim does not hold here."
+        yield f"The paper's claim does not hold here over {window}."
     else:
         yield f"The paper's claim holds here{' only in part' * (len(holding) < len(early))}."
     yield (
@@ -72,25 +72,34 @@ def _claim(view: View) -> Iterator[str]:
 
 
 def _beyond_likelihood(view: View) -> Iterator[str]:
-    whole = headline(view.rows("correlations"), whole=True)
-    gadd, likelihood, count = (select(whole, measure=name) for name in ("gadd", *CONTROLS))
+    table = view.rows("correlations")
+    gadd = select(headline(table, whole=True), measure="gadd")
     if gadd["r_partial"].isna().all():
         return
+    adding, opposing = gadd[gadd["r_partial_low"] > 0], gadd[gadd["r_partial_high"] < 0]
     if gadd["r_partial_low"].isna().all():
         yield "Without an interval, it is open whether GADD says more than log-likelihood."
-    elif (adding := gadd[gadd["r_partial_low"] > 0]).empty:
-        yield "There is no sign that GADD says more about accuracy than log-likelihood does."
+    elif adding.empty:
+        yield "There is no sign that GADD is a better guide to accuracy than log-likelihood."
     else:
         yield f"GADD adds to what log-likelihood says about accuracy {_where(view, adding)}."
-    ahead = gadd[gadd["r"].to_numpy() > likelihood["r"].to_numpy()]
-    yield (
-        f"Over {iterations_up_to(view.last_iteration)}, log-likelihood alone has r = "
-        f"{span(likelihood['r'], 3)} and the iteration number {span(count['r'], 3)}; GADD's r is "
-        f"higher than log-likelihood's {_where(view, ahead)}. Given log-likelihood, GADD's partial "
-        f"correlation is {span(gadd['r_partial'], 2)}."
-    )
-    if gadd["r_partial_low"].notna().any():
-        yield f"Its 95% interval is above zero {_where(view, gadd[gadd['r_partial_low'] > 0])}."
+    for whole in (False, True) if view.last_iteration > PAPER_STEPS else (True,):
+        rows = headline(table, whole=whole)
+        own, likelihood, count = (select(rows, measure=name) for name in ("gadd", *CONTROLS))
+        ahead = likelihood[likelihood["r"].to_numpy() > own["r"].to_numpy()]
+        yield (
+            f"Over {iterations_up_to(rows['last_iteration'].iloc[0])}, log-likelihood alone has "
+            f"r = {span(likelihood['r'], 3)}, which beats GADD {_where(view, ahead)}, and the "
+            f"iteration number has {span(count['r'], 3)}."
+        )
+    yield f"Given log-likelihood, GADD's partial correlation is {span(gadd['r_partial'], 2)}."
+    if not adding.empty:
+        yield f"Its 95% interval is above zero {_where(view, adding)}."
+    if not opposing.empty:
+        yield (
+            f"Its 95% interval is below zero {_where(view, opposing)}: there, a GADD higher than "
+            "log-likelihood predicts goes with a lower accuracy."
+        )
 
 
 def _other_measures(view: View) -> Iterator[str]:
@@ -114,11 +123,11 @@ def _groups(view: View) -> Iterator[str]:
     yield f"Final accuracy is {span(final['accuracy'], 1)}%."
     across = view.rows("across_groups", measure="gadd").iloc[0]
     if across["r"] == across["r"]:
-        r = with_interval(across["r"], across["r_low"], across["r_high"], 2)
         ranks = "ranks" if across["rho"] > 1 - 1e-9 else "does not rank"
         yield (
             f"GADD on the common phones {ranks} the groups in the order of their accuracy: across "
-            f"groups, r = {r} and ρ = {number(across['rho'], 2)}."
+            f"the {len(view.groups)} groups, r = {number(across['r'], 2)} and "
+            f"ρ = {number(across['rho'], 2)}."
         )
     if not (few := view.rows("groups", few_test_speakers=True)).empty:
         yield (

@@ -42,7 +42,12 @@ def _font(size: float) -> FontProperties:
 
 @cache
 def _advance(text: str) -> float:
-    return text_to_path.get_text_width_height_descent(text, _font(1), ismath=False)[0]
+    # Matplotlib measures ink. Between two bars, the room at the text's ends counts too.
+    framed, bars = (
+        text_to_path.get_text_width_height_descent(line, _font(1), ismath=False)[0]
+        for line in (f"|{text}|", "||")
+    )
+    return framed - bars
 
 
 def text_width(text: str, size: float = SIZE) -> float:

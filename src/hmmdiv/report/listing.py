@@ -3,21 +3,22 @@
 import re
 from typing import NamedTuple
 
-_LATEX = {
-    **{symbol: "\\" + symbol for symbol in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "−": "$-$",
-    "–": "--",
-    "±": r"$\pm$",
-    "ρ": r"$\rho$",
-    "Δ": r"$\Delta$",
-    "→": r"$\to$",
-}
+_LATEX = str.maketrans(
+    {
+        **{symbol: "\\" + symbol for symbol in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "−": "$-$",
+        "–": "--",
+        "±": r"$\pm$",
+        "ρ": r"$\rho$",
+    }
+)
+_ROWS_A_PAGE = 45
 
 
 class Listing(NamedTuple):
@@ -29,30 +30,32 @@ class Listing(NamedTuple):
     labels: int = 1
 
     def latex(self) -> str:
-        """A `table` environment that needs the booktabs package."""
+        """As many `table*` floats as pages are needed. They use booktabs and graphicx."""
         columns = "l" * self.labels + "r" * (len(self.header) - self.labels)
-        return "\n".join(
-            [
+        lines = []
+        for first in range(0, len(self.rows), _ROWS_A_PAGE):
+            lines += [
                 r"\begin{table*}",
                 r"\centering\footnotesize",
-                rf"\caption{{{_escaped(self.caption)}}}",
+                rf"\caption{{{_escaped(self.caption)}{' (Continued.)' * (first > 0)}}}",
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
                 rf"\begin{{tabular}}{{{columns}}}",
                 r"\toprule",
                 _row(self.header),
                 r"\midrule",
-                *map(_row, self.rows),
+                *map(_row, self.rows[first : first + _ROWS_A_PAGE]),
                 r"\bottomrule",
-                r"\end{tabular}",
+                r"\end{tabular}}",
                 r"\end{table*}",
                 "",
             ]
-        )
+        return "\n".join(lines)
 
 
 def _row(cells: list[str]) -> str:
-    # After the \\ of the row above, a leading [ or * would be read as its option.
-    return re.sub(r"^(?=[\[*])", "{}", " & ".join(map(_escaped, cells))) + r" \\"
+    # The command that ends the line above would read a leading [, ( or * as its option.
+    return re.sub(r"^(?=[\[(*])", "{}", " & ".join(map(_escaped, cells))) + r" \\"
 
 
 def _escaped(text: str) -> str:
-    return " ".join(text.split()).translate(str.maketrans(_LATEX))
+    return " ".join(text.split()).translate(_LATEX)

@@ -143,7 +143,7 @@ def groups_compared(view: View) -> Listing:
     return Listing(
         f"GADD after iteration {view.last_iteration} over the phones that all groups measure, in "
         "all and per expected frame, beside the models' mean phone duration.",
-        ["Group", "Method", "Phones", "GADD", "GADD a frame", "Frames a phone"],
+        ["Group", "Method", "Phones", "GADD", "GADD per frame", "Frames per phone"],
         [
             [
                 *(row.group, row.method, number(row.phones), _gadd(row)),
@@ -180,7 +180,7 @@ def group_differences(view: View) -> Listing | None:
         + " They are not corrected for the number of comparisons."
         + _reasons(rows["reason"])
         + note,
-        ["Group", "Less group", "Difference"],
+        ["Group", "Minus group", "Difference"],
         [
             [names[r.group], names[r.other], with_interval(r.difference, r.low, r.high, 2)]
             for r in _records(rows)
@@ -282,8 +282,8 @@ def left_out(view: View) -> Listing | None:
     for row in _records(view.rows("phones", measured=False)):
         cases.setdefault((row.group, row.reason), []).append(row.phone)
     listing = Listing(
-        "Models left out of GADD.",
-        ["Group", "Reason", "Models"],
+        "Phones left out of GADD, besides silence.",
+        ["Group", "Reason", "Phones"],
         [[*key, " ".join(phones)] for key, phones in cases.items()],
         3,
     )

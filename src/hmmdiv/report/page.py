@@ -44,7 +44,7 @@ def page_html(study: View, made: list[Made], figures: Path) -> str:
         corpus=dict(zip(corpus["key"], corpus["text"], strict=True)),
         notes=list(study.rows("corpus", key="note")["text"]),
         totals=study.of(study.recipes[0]).rows("groups")[["utterances", "hours"]].sum(),
-        groups=study.groups,
+        measures=set(study.rows("correlations")["measure"]),
         skipped=int(study.rows("skipped")["utterances"].sum()),
         sections=sections,
         embedded=embedded,

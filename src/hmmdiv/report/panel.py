@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import IdentityTransform
 
 from hmmdiv.report.lettering import (
@@ -27,6 +26,7 @@ from hmmdiv.report.lettering import (
 TICK = 2.0
 GAP = 1.5
 _SMALLEST = 5.0
+_MOST_TICKS = 8
 _LONGEST_NAME = 54.0
 
 
@@ -57,24 +57,23 @@ class Ruler:
         """The width of the longest label."""
         return max((text_width(text, self.size) for text in labels.values()), default=0)
 
-    def ticks(self, limits: tuple[float, float], points: float) -> dict[float, str]:
-        """The label at each place."""
+    def ticks(self, limits: tuple[float, float], points: float, vertical: bool) -> dict[float, str]:
+        """The label at each place: the closest round numbers that leave room between them."""
         if self.labels is not None:
             return self.labels
         low, high = sorted(limits)
-        locator = MaxNLocator(
-            min(max(int(points / 22), 3), 8),
-            steps=[1, 2, 5, 10],
-            integer=self.whole_numbers,
-            min_n_ticks=1 if self.whole_numbers else 2,
-        )
-        places = np.asarray(locator.tick_values(low, high))
-        decimals = max(0, -math.floor(math.log10(places[1] - places[0]) + 1e-6))
-        return {
-            place: f"{place:z.{decimals}f}".replace("-", "−")
-            for place in places
-            if low <= place <= high
-        }
+        least = max((high - low) * max(1 / _MOST_TICKS, 11 / points), self.whole_numbers)
+        power = math.floor(math.log10(least))
+        for step in (first * 10.0**power for first in (1, 2, 5, 10, 20)):
+            decimals = max(0, -math.floor(math.log10(step) + 1e-6))
+            labels = {
+                index * step: f"{index * step:.{decimals}f}".replace("-", "−")
+                for index in range(math.ceil(low / step), math.floor(high / step) + 1)
+            }
+            apart = points * step / (high - low)
+            if step >= least and (vertical or apart > self.widest(labels) + 3):
+                break
+        return labels
 
 
 class Panel(Axes):
@@ -128,7 +127,7 @@ class _Frame(Artist):
             along = start + share * length
             return (box.x0 - out * point, along) if vertical else (along, box.y0 - out * point)
 
-        labels = ruler.ticks(limits, length / point)
+        labels = ruler.ticks(limits, length / point, vertical)
         if vertical or ruler.upward:
             style, depth = Style(ruler.size, along=1, upward=ruler.upward), ruler.widest(labels)
         else:

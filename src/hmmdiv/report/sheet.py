@@ -32,6 +32,7 @@ STYLE: dict[Any, Any] = {
     "axes.ymargin": 0.06,
     # A fixed place spares matplotlib from making ticks to find one.
     "axes.titley": 1.0,
+    "text.hinting": "no_hinting",
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "svg.hashsalt": "hmmdiv",

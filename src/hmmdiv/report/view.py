@@ -8,16 +8,10 @@ import pandas as pd
 from hmmdiv.analysis.clustering import leaf_order
 from hmmdiv.analysis.matrices import AddMatrix, Matrices, add_matrices
 from hmmdiv.analysis.summary import is_synthetic
-from hmmdiv.analysis.tables import distinct, read_table, select
-from hmmdiv.errors import InputError
+from hmmdiv.analysis.tables import distinct, select
+from hmmdiv.report.folder import read_folder
 from hmmdiv.report.phonetic_order import phonetic_order
 from hmmdiv.settings.report import ReportSettings
-
-REQUIRED = (
-    *("iterations", "add", "measures", "correlations", "groups", "skipped", "common", "phones"),
-    *("across_groups", "group_differences", "recipe_differences", "recipe_ranks", "confusions"),
-    *("pairs", "phone_correlations", "closer", "corpus", "settings", "versions"),
-)
 
 
 @dataclass(frozen=True)
@@ -69,15 +63,8 @@ class View:
 
 
 def open_tables(folder: Path, settings: ReportSettings) -> View:
-    """Read every table in the folder, optional ones too."""
-    present = {path.stem: path for path in sorted(folder.glob("[!.]*.tsv"))}
-    if missing := [f"{name}.tsv" for name in REQUIRED if name not in present]:
-        lacks = f"lacks {', '.join(missing)}" if present else "holds no tables"
-        raise InputError(
-            f"{folder} {lacks}. Give the folder that has a study's tables/ in it, "
-            "or run the workflow to the end first."
-        )
-    tables = {name: read_table(path, large=name == "add") for name, path in present.items()}
+    """The view of the whole study."""
+    tables = read_folder(folder)
     return View(
         tables=tables,
         matrices=add_matrices(tables.pop("add")),

@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 import pandas as pd
 from pydantic import BaseModel
 
+from hmmdiv.analysis.tables import FORMAT_VERSION
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.settings.study import Study
 
@@ -64,6 +65,7 @@ def _is_closed(annotation: Any) -> bool:
 
 
 def versions_table() -> pd.DataFrame:
-    """The versions of Python and of the packages that results depend on."""
-    rows = [("python", platform.python_version()), *((name, version(name)) for name in _PACKAGES)]
+    """The versions of the packages that results depend on, of Python and of the tables' format."""
+    rows = [(name, version(name)) for name in _PACKAGES]
+    rows += [("python", platform.python_version()), ("tables", str(FORMAT_VERSION))]
     return pd.DataFrame(rows, columns=["package", "version"])

@@ -7,7 +7,7 @@ from hmmdiv.analysis.tables import select
 from hmmdiv.analysis.tracking import last_iterations
 from hmmdiv.report.looks import BLUE, GUIDE, Look, distinct_looks, plot_estimates, shade_groups
 from hmmdiv.report.panel import Panel, Ruler
-from hmmdiv.report.sheet import ONE_COLUMN, TWO_COLUMNS, Sheet
+from hmmdiv.report.sheet import EDGE, ONE_COLUMN, TWO_COLUMNS, Sheet
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import counted
 
@@ -18,9 +18,6 @@ def by_age(view: View) -> Sheet:
     """Accuracy and GADD of each group, with the duration that GADD depends on."""
     final = last_iterations(view.rows("iterations"))
     common = view.rows("common", method="bound").set_index("group").reindex(view.groups)
-    ages = view.rows("groups")["age"].to_numpy(float)
-    # Groups made by another column may have ages too, but then those do not order them.
-    aged = len(ages) > 1 and bool((np.diff(ages) > 0.5).all())
     phones = counted(int(common["phones"].fillna(0).max()), "phone")
     sheet = Sheet(
         TWO_COLUMNS,
@@ -29,21 +26,22 @@ def by_age(view: View) -> Sheet:
         "shown per expected frame. Bars on accuracy are 95% intervals from resampling the test "
         "speakers." + _FOLDS * ("gadd_se" in common),
     )
-    ruler = Ruler("Mean age of group (years)", whole_numbers=True) if aged else Ruler("Group")
-    under = 0.34 if aged else 0.2 + ruler.name(view.groups, 1.2 if len(ages) < 7 else 2.9)
-    panels = sheet.grid(4, 4 if len(ages) < 7 else 2, 1.35, under=under)
-    x = ages if aged else np.arange(len(ages))
+    columns = 4 if len(view.groups) < 7 else 2
+    by_years = list(view.rows("settings", key="group_by")["text"]) == ["age"]
+    names = Ruler("Age group (years)" if by_years else "Group")
+    under = names.name(view.groups, (sheet.width - EDGE) / columns - 0.5) + 0.2
+    panels = sheet.grid(4, columns, 1.35, under=under)
+    x = np.arange(len(view.groups))
     look: Look = {"color": BLUE, "marker": "o"}
     plot_estimates(panels[0], x, final.accuracy, final.accuracy_low, final.accuracy_high, look)
     for panel, column in zip(
         panels[1:], ("gadd", "gadd_per_frame", "mean_phone_frames"), strict=True
     ):
         _plot_with_errors(panel, x, common, column, look)
-    titles = "Accuracy (%)", "GADD (nats)", "GADD a frame (nats)", "Phone duration (frames)"
+    titles = "Accuracy (%)", "GADD (nats)", "GADD per frame (nats)", "Phone duration (frames)"
     for panel, title in zip(panels, titles, strict=True):
-        panel.x, panel.y.title = ruler, title
-        if not aged:
-            panel.set_xlim(-0.5, len(x) - 0.5)
+        panel.x, panel.y.title = names, title
+        shade_groups(panel, len(x))
     return sheet
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.colors import PowerNorm
-from matplotlib.ticker import MaxNLocator
 
 from hmmdiv.analysis.clustering import cluster_phones
 from hmmdiv.analysis.tables import distinct
@@ -38,7 +37,7 @@ def add_matrices(view: View) -> Sheet:
         for key, matrix in view.matrices.items()
         if key.recipe == view.recipe and key.method == "bound" and key.iteration in shown
     ]
-    norm = PowerNorm(0.5, 0, float(np.nanmax([*everywhere, 1])))
+    norm = PowerNorm(0.5, 0, max(*everywhere, 1.0))
     sheet = Sheet(
         TWO_COLUMNS if len(shown) > 1 or len(phones) > _FEW_PHONES else ONE_COLUMN,
         f"ADD between the {counted(len(phones), 'measured phone')} of group {view.group} after "
@@ -147,12 +146,8 @@ def _colour_bar(sheet: Sheet, title: str, colours: str, norm: PowerNorm) -> None
     bar = sheet.panel((sheet.width - width) / 2 + 0.1, sheet.height + 0.04, width, 0.07)
     _fill(bar, np.linspace(0, 1, steps)[None], colours, PowerNorm(1, 0, 1))
     top = float(norm.inverse(1.0))
-    # Equal steps along a square-root scale, each moved to a round value.
-    rounded = {
-        float(MaxNLocator(1, steps=[1, 2, 5, 10]).tick_values(0, top * share**2)[-1])
-        for share in (0.16, 0.3, 0.45, 0.7, 1)
-    }
-    values = [0.0, *sorted(value for value in rounded if 1 <= value <= top)]
+    rounded = [first * 10**power for power in range(12) for first in (1, 2, 5)]
+    values = [0, *[value for value in rounded if value <= top][-4:]]
     bar.x = Ruler(title, {steps * float(norm(v)) - 0.5: number(v) for v in values})
     bar.y.labels = {}
     sheet.height += _BAR

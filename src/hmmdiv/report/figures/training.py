@@ -40,9 +40,9 @@ def learning_curves(view: View) -> Sheet:
     titles = {
         "accuracy": "Accuracy (%)",
         "gadd": "GADD (nats)",
-        "log_likelihood": "Log-likelihood a frame",
+        "log_likelihood": "Log-likelihood per frame",
     }
-    panels = sheet.grid(3, 3, 1.9)
+    panels = sheet.grid(3, 3, 1.9, left=0.56, indent=-0.1)
     last = view.last_iteration
     for panel, title in zip(panels, titles.values(), strict=True):
         panel.x, panel.y.title = Ruler("Iteration", whole_numbers=True), title

@@ -1,0 +1,83 @@
+"""Read a tables/ folder, which may have been copied, cut down or saved again, and check it."""
+
+from pathlib import Path
+
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from hmmdiv.analysis.tables import (
+    FORMAT_VERSION,
+    TEXT_COLUMNS,
+    damaged,
+    distinct,
+    read_table,
+    select,
+)
+from hmmdiv.errors import InputError
+
+# What the report reads.
+_COLUMNS = {
+    "across_groups": "recipe measure r r_low r_high rho reason",
+    "add": "recipe group iteration method phone other add",
+    "closer": "recipe group iteration method phone other",
+    "common": "recipe group method phones gadd gadd_per_frame mean_phone_frames",
+    "confusions": "recipe group phone heard count",
+    "corpus": "key text",
+    "correlations": "recipe group measure first_iteration last_iteration r r_low r_high rho "
+    "r_differences r_partial r_partial_low r_partial_high reason",
+    "group_differences": "recipe group other difference low high reason",
+    "groups": "recipe group age speakers test_speakers few_test_speakers utterances hours "
+    "shared_prompts skipped_share bigram_perplexity",
+    "iterations": "recipe group iteration mixtures log_likelihood accuracy accuracy_low "
+    "accuracy_high gadd",
+    "pairs": "recipe group method radd rate",
+    "phone_correlations": "recipe group method pairs rho_confusion phones rho_recognised reason",
+    "phones": "recipe group phone measured reason recognised mean_radd",
+    "recipe_differences": "recipe other group difference low high reason",
+    "recipe_ranks": "group measure pairs agreeing",
+    "settings": "recipe key text",
+    "skipped": "group kind utterances",
+    "versions": "package version",
+}
+
+
+def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
+    """Every table in the folder by name, optional ones too."""
+    paths = {path.stem: path for path in sorted(folder.glob("[!.]*.tsv"))}
+    if missing := [f"{name}.tsv" for name in _COLUMNS if name not in paths]:
+        lacks = f"lacks {', '.join(missing)}" if paths else "holds no tables"
+        raise InputError(
+            f"{folder} {lacks}. Give the folder that has a study's tables/ in it, "
+            "or run the workflow to the end first."
+        )
+    tables = {name: read_table(path, large=name == "add") for name, path in paths.items()}
+    _require_columns(paths["versions"], tables["versions"])
+    if list(select(tables["versions"], package="tables")["version"]) != [str(FORMAT_VERSION)]:
+        raise InputError(
+            f"{folder} is not in format {FORMAT_VERSION}, which this hmmdiv reads. "
+            "Use the hmmdiv that versions.tsv names."
+        )
+    for name in _COLUMNS:
+        _require_columns(paths[name], tables[name])
+    series = {name: _series(tables[name]) for name in ("groups", "iterations", "correlations")}
+    for name, found in series.items():
+        if not found or found != series["groups"]:
+            raise damaged(paths[name], "does not list the study's recipes and groups in order")
+    for name in ("settings", "across_groups"):
+        if set(distinct(tables["groups"], "recipe")) - set(tables[name]["recipe"]):
+            raise damaged(paths[name], "lacks a recipe that groups.tsv lists")
+    return tables
+
+
+def _require_columns(path: Path, table: pd.DataFrame) -> None:
+    for name in _COLUMNS[path.stem].split():
+        if name not in table:
+            raise damaged(path, f'has no tab-separated column "{name}"')
+        if name not in TEXT_COLUMNS and len(table) and not is_numeric_dtype(table[name]):
+            wrong = pd.to_numeric(table[name], errors="coerce").isna() & table[name].notna()
+            row = int(wrong.to_numpy().argmax())
+            raise damaged(f"{path}, line {row + 2},", f'has "{table[name][row]}" for {name}')
+
+
+def _series(table: pd.DataFrame) -> list[tuple[str, str]]:
+    return list(dict.fromkeys(zip(table["recipe"], table["group"], strict=True)))
