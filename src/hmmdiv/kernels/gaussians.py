@@ -93,16 +93,21 @@ def tile(gaussians: Gaussians, states: IntArray) -> Tiles:
     """Lay out the given states as matrices of (W, M × a few states), component by component."""
     coefficients = gaussians.coefficients
     _, components, width = coefficients.shape
-    step = _states_a_tile(components, simd.lanes_of(coefficients))
-    tiles = np.empty(len(states) * components * width, coefficients.dtype)
+    lanes = simd.lanes_of(coefficients)
+    step = _states_a_tile(components, lanes)
+    rows = np.zeros(len(states) + lanes, np.int64)
+    for k, state in enumerate(states):
+        rows[k] = state * components * width
+    # What a vector writes past its tile's states, the next one overwrites.
+    tiles, at = np.empty(len(states) * components * width + lanes, coefficients.dtype), 0
     for first in range(0, len(states), step):
         count = min(step, len(states) - first)
-        for m in range(components):
-            for k in range(count):
-                source = coefficients[states[first + k], m]
-                target = first * components * width + m * count + k
-                for w in range(width):
-                    tiles[np.uint64(target + w * components * count)] = source[w]
+        for w in range(width):
+            for m in range(components):
+                for k in range(0, count, lanes):
+                    column = simd.gather(coefficients, m * width + w, rows, first + k)
+                    simd.store(tiles, at + k, column)
+                at += count
     return Tiles(tiles, len(states), components)
 
 

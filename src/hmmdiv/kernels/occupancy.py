@@ -151,16 +151,21 @@ def moments(
     components, width = len(shares), expanded.shape[1]
     sums, frame = np.zeros((pool_size, components, width)), np.empty(width)
     lanes, current = simd.lanes_of(sums), -1
+    chosen = np.empty(components, np.int64)
     for n in range(len(occupancy.frames)):
         if occupancy.frames[n] != current:
             current = occupancy.frames[n]
             for w in range(0, width, lanes):
                 simd.store(frame, w, simd.load_as(sums, expanded, current * width + w))
-        for m in range(components):
-            if shares[m, n] > LEAST_POSTERIOR:
-                share = simd.fill(sums, shares[m, n])
-                row = (occupancy.states[n] * components + m) * width
-                for w in range(0, width, lanes):
-                    added = simd.multiply_add(share, simd.load(frame, w), simd.load(sums, row + w))
-                    simd.store(sums, row + w, added)
+        count = 0
+        for m in range(components):  # without a branch, which would be mispredicted half the time
+            chosen[np.uint64(count)] = m
+            count += shares[m, n] > LEAST_POSTERIOR
+        for k in range(count):
+            m = chosen[k]
+            share = simd.fill(sums, shares[m, n])
+            row = (occupancy.states[n] * components + m) * width
+            for w in range(0, width, lanes):
+                added = simd.multiply_add(share, simd.load(frame, w), simd.load(sums, row + w))
+                simd.store(sums, row + w, added)
     return sums
