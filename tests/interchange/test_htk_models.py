@@ -60,6 +60,7 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
         ("<Mean> 2 5 6", "<Mean> 2 5 nan", "line 14: a number is NaN"),
         ("<Mean> 2 5 6", "<Mean> 2 5,5 6", "text where only numbers belong"),
         ("2 7 8", "2 7 0", 'model "ə": variances must be above zero'),
+        ("2 7 8", "2 7 1e-320", "variances must be above zero"),
         ("0 0.8 0.2", "0 0.8 0.1", "must add up to 1"),
         ("<NumMixes> 3", "<NumMixes> 2000000000", "from 1 to 2048"),
         ('~t "tee" <EndHMM>', "", "the end of the file"),

@@ -10,8 +10,8 @@ from hmmdiv.errors import InputError
 
 _TOKEN = re.compile(rb"\s*(<[^<>\s]{1,40}>|~[A-Za-z]|\S|\Z)")
 _NUMBERS = re.compile(rb"[^<~\[\]]*")
-_LARGEST = float(np.finfo(np.float32).max)
-"""Both toolkits read anything larger as infinity."""
+_FLOAT32 = np.finfo(np.float32)
+"""Both toolkits read what lies beyond its range as zero or infinity."""
 
 
 class Scanner:
@@ -57,10 +57,12 @@ class Scanner:
             values = np.array(words, dtype=np.float64)
         except ValueError:
             raise self.error("there is text where only numbers belong.", start) from None
-        if not (abs(values) <= _LARGEST).all():
+        sizes = abs(values)
+        if not (sizes <= _FLOAT32.max).all():
             raise self.error("a number is NaN or infinite. Train the model again.", start)
         if count is not None and len(values) != count:
             raise self.error(f"expected {count} numbers, but found {len(values)}.", start)
+        values[sizes < _FLOAT32.smallest_subnormal] = 0
         return values
 
     def integer(self, least: int, most: int) -> int:
