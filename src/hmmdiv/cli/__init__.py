@@ -8,6 +8,7 @@ from hmmdiv.cli.check import check
 from hmmdiv.cli.compare import compare
 from hmmdiv.cli.export import export
 from hmmdiv.cli.init import init
+from hmmdiv.cli.recordings import align, recognize
 from hmmdiv.cli.report import report
 from hmmdiv.errors import InputError
 
@@ -22,6 +23,8 @@ app = typer.Typer(
 app.command()(init)
 app.command()(check)
 app.command()(compare)
+app.command()(align)
+app.command()(recognize)
 app.command()(export)
 app.command()(report)
 

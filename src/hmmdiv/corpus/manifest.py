@@ -12,6 +12,9 @@ from hmmdiv.symbols import NON_SPEECH
 
 Split = Literal["train", "test"]
 
+MAX_SECONDS = 1200
+"""The longest utterance. Exact alignment takes time in the square of an utterance's length."""
+
 COLUMNS = (
     *("utterance", "speaker", "group", "split", "audio", "seconds", "phones"),
     *("start", "end", "channel", "age", "fold", "words"),

@@ -10,6 +10,7 @@ import soundfile
 
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings, counted
+from hmmdiv.corpus.manifest import MAX_SECONDS
 from hmmdiv.corpus.sources import stamp
 
 WINDOW_SECONDS = 0.025
@@ -155,6 +156,11 @@ def _fit(entry: Entry, recording: Recording) -> tuple[str, str] | None:
     entry.seconds = round(end - start, 6)
     if entry.seconds < WINDOW_SECONDS + 1 / recording.rate:
         return "shorter than one window", f"it lasts only {entry.seconds:g} s. Check the recording."
+    if entry.seconds > MAX_SECONDS:
+        return "too long", (
+            f"it lasts over {MAX_SECONDS // 60} minutes. Cut it into utterances with start and end "
+            "times, or with a TextGrid."
+        )
     return None
 
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.errors import InputError
+from hmmdiv.model import properties
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.sampling import Sample, sample_frames, sample_path
 
@@ -118,6 +119,22 @@ class Hmm:
         rng = np.random.default_rng(rng)
         states = sample_path(closed_chain(self.start, self.transitions), rng, frames)
         return Sample(sample_frames(self.mixtures, states, rng), states)
+
+    def stationary_distribution(self) -> Float64Array:
+        """Each state's share of frames in the long run, if the model restarts at each exit."""
+        return properties.stationary_distribution(self)
+
+    def expected_visits(self) -> Float64Array:
+        """The mean number of frames in each state in one pass, shape (S,)."""
+        return properties.expected_visits(self)
+
+    def duration_distribution(self, longest: int) -> Float64Array:
+        """The probability that one pass emits exactly d frames, for d from 0 to `longest`."""
+        return properties.duration_distribution(self, longest)
+
+    def autocovariance(self, lags: int) -> Float64Array:
+        """cov(Xₜ, Xₜ₊ₕ) of the stationary model for h from 0 to `lags`: (lags + 1, D, D)."""
+        return properties.autocovariance(self, lags)
 
     @cached_property
     def _evaluator(self) -> "Evaluator":

@@ -13,8 +13,9 @@ from hmmdiv.errors import InputError
 from hmmdiv.files.text import read_text
 
 # Where a recording has several files of a kind, the earliest here is used.
-_AUDIO = ("wav", "flac", "sph", "aif", "aiff", "ogg", "opus", "mp3", "m4a", "wma")
-_TRANSCRIPTS = ("lab", "trn", "txt", "textgrid")
+AUDIO_SUFFIXES = ("wav", "flac", "sph", "aif", "aiff", "ogg", "opus", "mp3", "m4a", "wma")
+TEXT_SUFFIXES = ("lab", "trn", "txt")
+_TRANSCRIPTS = (*TEXT_SUFFIXES, "textgrid")
 _SPLITS = ("train", "test", "dev", "development")
 
 
@@ -60,7 +61,9 @@ def _pairs(files: list[str], transcripts: tuple[str, ...]) -> Iterator[tuple[str
         stem, _, suffix = name.rpartition(".")
         stems[stem][suffix.lower()] = name
     for stem, found in stems.items():
-        audio, text = (next(filter(None, map(found.get, k)), "") for k in (_AUDIO, transcripts))
+        audio, text = (
+            next(filter(None, map(found.get, k)), "") for k in (AUDIO_SUFFIXES, transcripts)
+        )
         if stem and (audio or text):
             yield stem, audio, text
 

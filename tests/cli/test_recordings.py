@@ -1,0 +1,91 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+import textbook
+from praatio import textgrid
+from typer.testing import CliRunner
+
+from hmmdiv import InputError, load_models
+from hmmdiv.cli import app
+from hmmdiv.inference.bigram import uniform_bigram
+from hmmdiv.model.storage import save_models
+from hmmdiv.settings.features import FeatureSettings
+
+
+@pytest.fixture
+def run(tiny, tmp_path, monkeypatch):
+    """Runs a command with HTK's tiny models, beside a folder `in` of two recordings."""
+    monkeypatch.chdir(tmp_path)
+    models = load_models(tiny / "after.mmf")
+    lexicon = {"seam": ["S IY M"], "ah": ["AA"]}
+    known = replace(
+        models, features=FeatureSettings(), bigram=uniform_bigram(list(models)), lexicon=lexicon
+    )
+    save_models(known, tmp_path / "models.npz")
+    for speaker, name in (("a", "u1"), ("b", "u2")):
+        (tmp_path / "in" / speaker).mkdir(parents=True)
+        shutil.copy(tiny / f"{name}.wav", tmp_path / "in" / speaker / "take.wav")
+    return lambda command, *rest: CliRunner().invoke(app, [command, "models.npz", *rest])
+
+
+def tier(path, name):
+    return textgrid.openTextgrid(str(path), includeEmptyIntervals=False).getTier(name).entries
+
+
+def test_textgrids_have_words_and_htks_phone_boundaries(run, tiny, tmp_path):
+    # "moose" is not in the model's lexicon, so it comes from CMUdict.
+    (tmp_path / "in/a/take.txt").write_text("Seam, ah… moose!", encoding="utf-16")
+    assert run("align", "in/a/take.wav").exit_code == 0
+    assert [w.label for w in tier("aligned/take.TextGrid", "words")] == ["seam", "ah", "moose"]
+    expected = textbook.read_labels(tiny / "aligned.mlf")["u1"][1:-1]
+    phones = tier("aligned/take.TextGrid", "phones")
+    assert [phone.label for phone in phones] == [row[2] for row in expected]
+    htk_times = np.array([row[:2] for row in expected], float) / 1e7
+    np.testing.assert_allclose([phone[:2] for phone in phones], htk_times + 0.0075)
+
+
+def test_one_bad_recording_is_named_and_the_others_are_aligned(run, tmp_path):
+    (tmp_path / "in/b/take.lab").write_text("m uw1 m | aa s | s iy m")
+    result = run("align", "in", "--phones")
+    assert isinstance(result.exception, InputError)
+    assert "a/take.wav: it has no transcript" in str(result.exception)
+    assert len(tier("aligned/b/take.TextGrid", "words")) == 3
+
+
+def test_an_existing_textgrid_is_kept_unless_asked(run, tmp_path):
+    mine = tmp_path / "in/a/take.TextGrid"
+    mine.write_text("corrected in Praat")
+    arguments = ("align", "in/a", "--text", "seam", "--output", "in/a")
+    assert "exists" in str(run(*arguments).exception)
+    assert mine.read_text() == "corrected in Praat"
+    assert run(*arguments, "--overwrite").exit_code == 0
+    assert tier(mine, "words")[0].label == "seam"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("cat", 'no phone "K"'), ("zzyq", 'lacks "zzyq"'), ("...", "empty"), ("seam " * 40, "short")],
+)
+def test_a_transcript_that_cannot_be_aligned_is_explained(run, text, message):
+    assert message in str(run("align", "in/a", "--text", text).exception)
+
+
+def test_recognize_prints_the_phones_and_names_what_it_cannot_read(run, tmp_path):
+    (tmp_path / "in/broken.wav").write_text("not audio")
+    soundfile.write(tmp_path / "in/click.wav", np.zeros(100), 16000)
+    result = run("recognize", "in", "--bigram-weight", "0")
+    assert result.stdout.splitlines() == [
+        "audio\tphones",
+        "in/a/take.wav\tS IY M AA M UW S",
+        "in/b/take.wav\tM UW M AA S S IY M",
+    ]
+    assert "2 of 4 recordings" in str(result.exception)
+    assert "broken.wav cannot be read" in str(result.exception)
+
+
+def test_models_that_do_not_know_their_features_are_refused(tiny):
+    result = CliRunner().invoke(app, ["recognize", str(tiny / "after.mmf"), str(tiny / "u1.wav")])
+    assert "how its features were made" in str(result.exception)
