@@ -73,14 +73,16 @@ def test_a_transcript_that_cannot_be_aligned_is_explained(run, text, message):
     assert message in str(run("align", "in/a", "--text", text).exception)
 
 
-def test_recognize_prints_the_phones_and_names_what_it_cannot_read(run, tmp_path):
+def test_recognize_prints_the_phones_and_names_what_it_cannot_read(run, tiny, tmp_path):
     (tmp_path / "in/broken.wav").write_text("not audio")
     soundfile.write(tmp_path / "in/click.wav", np.zeros(100), 16000)
     result = run("recognize", "in", "--bigram-weight", "0")
+    decoded = textbook.read_labels(tiny / "decoded.mlf")
+    first, second = (" ".join(row[2] for row in decoded[name][1:-1]) for name in ("u1", "u2"))
     assert result.stdout.splitlines() == [
         "audio\tphones",
-        "in/a/take.wav\tS IY M AA M UW S",
-        "in/b/take.wav\tM UW M AA S S IY M",
+        f"in/a/take.wav\t{first}",
+        f"in/b/take.wav\t{second}",
     ]
     assert "2 of 4 recordings" in str(result.exception)
     assert "broken.wav cannot be read" in str(result.exception)

@@ -11,11 +11,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 VECTOR_BYTES = 64
+
+# Callers leave out an intrinsic's first argument, which numba's annotations do not say.
+intrinsic: Any = extending.intrinsic
 
 
 class _Format(NamedTuple):

@@ -38,7 +38,7 @@ class Evaluator:
         if not np.isfinite(flat @ flat):
             raise InputError("features holds NaN, infinity or numbers too large to square.")
         expanded = expand(self._gaussians, frames)
-        return score(self._tiles, expanded)
+        return np.asarray(score(self._tiles, expanded), np.float64)
 
     def traverse(self, features: ArrayLike, *, best: bool, backward: bool) -> Traversal:
         """Sum over all paths or find the best. Going backward needs at least one path."""

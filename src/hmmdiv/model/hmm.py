@@ -101,7 +101,7 @@ class Hmm:
     def posteriors(self, features: ArrayLike) -> Float64Array:
         """The probability of each state at each frame given all the frames, shape (T, S)."""
         found = self._evaluator.traverse(features, best=False, backward=True)
-        return found.posteriors[:, : self.states].copy()
+        return found.posteriors[:, : self.states].astype(np.float64)
 
     def state_log_likelihoods(self, features: ArrayLike) -> Float64Array:
         """The log density of each frame under each state's mixture, shape (T, S)."""
