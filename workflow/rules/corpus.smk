@@ -1,40 +1,55 @@
-CORPUS_CHANGED = LOGS / "corpus-changed"
+step = DOWNLOAD = Step(
+    "download_corpus",
+    dict(path=sources.DOWNLOAD_PATH),
+    estimates.DOWNLOADING,
+    changed=lambda: sources.needs_download(STUDY.corpus),
+)
 
 
-@cache
-def corpus_changed():
-    """A file that is newer than the manifest if anything that the manifest came from has changed.
+rule download_corpus:
+    """speechocean762 from OpenSLR. It is no output, or Snakemake could delete a user's copy."""
+    input:
+        step.rerun_if_stale,
+    output:
+        record=step.record,
+    log:
+        step.log,
+    benchmark:
+        step.benchmark
+    conda:
+        ENVIRONMENT
+    threads: step.threads
+    resources:
+        **step.resources,
+    params:
+        job=unless_present(step),
+    localrule: True
+    message:
+        "Downloading speechocean762, unless it is there"
+    shell:
+        RUN_STAGE
 
-    A folder as input would miss an edit inside it, and thousands of inputs would slow Snakemake.
-    """
-    if sources.needs_download(STUDY.corpus):
-        CORPUS_CHANGED.unlink(missing_ok=True)
-    elif not CORPUS_CHANGED.exists() or (RESULTS.sources.exists() and sources.changed(RESULTS.sources)):
-        LOGS.mkdir(parents=True, exist_ok=True)
-        CORPUS_CHANGED.touch()
-    return CORPUS_CHANGED
 
-
-# The corpus itself is no rule's output, or Snakemake could delete a user's own copy of it.
-if sources.needs_download(STUDY.corpus):
-
-    rule download_corpus:
-        """speechocean762 from OpenSLR, checked against its SHA-256."""
-        output:
-            touch(CORPUS_CHANGED),
-        log:
-            LOGS / "download_corpus.log",
-        params:
-            job=job("download_corpus", path=sources.DOWNLOAD_PATH),
-        shell:
-            RUN_STAGE
+step = Step(
+    "prepare_corpus",
+    dict(
+        output=RESULTS.root,
+        settings=STUDY.selection,
+        sample_rate=max(recipe.features.sample_rate for recipe in STUDY.recipes),
+    ),
+    lambda _: estimates.preparing(STUDY.corpus),
+    also=named_files(),
+    changed=corpus_changed,
+)
 
 
 checkpoint prepare_corpus:
     """Read, check, group and split the corpus into one manifest."""
     input:
-        changed=lambda _: corpus_changed(),
+        step.rerun_if_stale,
+        download=downloaded(DOWNLOAD),
     output:
+        record=step.record,
         utterances=RESULTS.utterances,
         skipped=RESULTS.skipped,
         groups=RESULTS.groups,
@@ -42,13 +57,18 @@ checkpoint prepare_corpus:
         summary=RESULTS.summary,
         sources=RESULTS.sources,
     log:
-        LOGS / "prepare_corpus.log",
+        step.log,
+    benchmark:
+        step.benchmark
+    conda:
+        ENVIRONMENT
+    threads: step.threads
+    resources:
+        **step.resources,
     params:
-        job=job(
-            "prepare_corpus",
-            output=RESULTS.root,
-            settings=STUDY.selection,
-            sample_rate=max(recipe.features.sample_rate for recipe in STUDY.recipes),
-        ),
+        job=step.job,
+    priority: 3
+    message:
+        "Reading the corpus"
     shell:
         RUN_STAGE

@@ -1,33 +1,46 @@
-def divergence_tables(recipe):
-    names = ("add", "measures", "phones", "common")
-    return {name: RESULTS.recipe(recipe.name) / f"{name}.tsv" for name in names}
-
-
-def every_model(recipe):
-    return lambda _: [cell.models(i) for cell in cells(recipe) for i in iterations(recipe)]
-
-
 for recipe in STUDY.recipes:
+    step = Step(
+        "measure_divergence",
+        dict(
+            output=RESULTS.root,
+            recipe=recipe.name,
+            folds=STUDY.folds,
+            iterations=recipe.training.iterations,
+            settings=recipe.divergence,
+            seed=STUDY.seed,
+        ),
+        lambda _, recipe=recipe: estimates.measuring(
+            corpus_size(), len(group_sizes()) * FOLDS, recipe
+        ),
+        key=f"measure_divergence/{folder_name(recipe.name)}",
+        name=rule_name("measure_divergence", recipe),
+    )
 
     rule:
         """ADD between every two phones, and GADD, for each group and iteration of a recipe."""
         name:
-            rule_name("measure_divergence", recipe)
+            step.name
         input:
+            step.rerun_if_stale,
+            utterances=RESULTS.utterances,
+            groups=RESULTS.groups,
             models=every_model(recipe),
         output:
             **divergence_tables(recipe),
+            record=step.record,
         log:
-            LOGS / "measure_divergence" / f"{folder_name(recipe.name)}.log",
+            step.log,
+        benchmark:
+            step.benchmark
+        conda:
+            ENVIRONMENT
+        threads: step.threads
+        resources:
+            **step.resources,
         params:
-            job=job(
-                "measure_divergence",
-                output=RESULTS.root,
-                recipe=recipe.name,
-                folds=STUDY.folds,
-                iterations=recipe.training.iterations,
-                settings=recipe.divergence,
-                seed=STUDY.seed,
-            ),
+            job=step.job,
+        priority: 2
+        message:
+            f"Measuring ADD and GADD{titled(recipe)}"
         shell:
             RUN_STAGE

@@ -1,28 +1,44 @@
 for recipe in STUDY.recipes:
     cell = RESULTS.any_cell(recipe.name)
 
-    rule:
-        """Recognise and score one group's test speakers with the models of every iteration."""
-        name:
-            rule_name("recognize", recipe)
-        input:
-            utterances=RESULTS.utterances,
-            features=RESULTS.features(recipe.features),
-            models=[cell.models(iteration) for iteration in iterations(recipe)],
-        output:
-            table=cell.hypotheses,
-            bigram=cell.bigram,
-        log:
-            LOGS / "recognize" / folder_name(recipe.name) / "{place}.log",
-        params:
-            job=cell_job(
-                "recognize",
-                recipe,
-                cell.hypotheses,
-                settings=recipe.recognition,
-                first=1,
-                last=recipe.training.iterations,
-            ),
-        threads: share_of_cores
-        shell:
-            RUN_STAGE
+    for part in parts_of(recipe):
+        step = cell_step(
+            "recognize",
+            recipe,
+            part,
+            cell.hypotheses,
+            estimates.recognising,
+            settings=recipe.recognition,
+        )
+
+        rule:
+            """Recognise and score one group's test speakers with the models of each iteration."""
+            name:
+                step.name
+            input:
+                step.rerun_if_stale,
+                utterances=RESULTS.utterances,
+                scoring_map=RESULTS.scoring_map,
+                features=RESULTS.features(recipe.features),
+                models=[cell.models(iteration) for iteration in part],
+                kernels=ancient(COMPILE.record),
+            output:
+                record=step.record,
+                table=step.table,
+                bigram=cell.bigram if part[0] == 1 else [],
+            log:
+                step.log,
+            benchmark:
+                step.benchmark
+            conda:
+                ENVIRONMENT
+            threads: step.threads
+            resources:
+                **step.resources,
+            params:
+                job=step.job,
+            priority: lambda wildcards: 1 + share_of_speech(wildcards)
+            message:
+                f"Recognising {step.subject}"
+            shell:
+                RUN_STAGE

@@ -1,17 +1,17 @@
-"""The study's settings, and what the rules share."""
+"""The study's settings, and the files that they and the corpus imply."""
 
-import math
 import sys
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from hmmdiv.corpus import sources
 from hmmdiv.errors import InputError
-from hmmdiv.files.tsv import read_rows
 from hmmdiv.settings.load import parse_study, read_config
 from hmmdiv.settings.names import folder_name
-from hmmdiv.stages.jobs import job
+from hmmdiv.stages import estimates
+from hmmdiv.stages.jobs import parts
 from hmmdiv.stages.layout import Results
 
 
@@ -20,17 +20,18 @@ def plain_errors():
     """Snakemake would wrap the message in a traceback."""
     try:
         yield
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
 
 
 def load_settings():
     """Read the files again, since Snakemake's YAML turns `007` into 7 and keeps no line numbers."""
-    files = [Path(file) for file in workflow.config_settings.configfiles]
-    given = read_config(files)
+    # `hmmdiv run` gives Snakemake only a file that names the user's.
+    files = [Path(file) for file in config.get("read_from", workflow.config_settings.configfiles)]
     # The demo's groups and output must not leak into a user's study.
-    if "corpus" not in config:
-        given = read_config([workflow.source_path("../../config/config.yaml"), *files])
+    if "corpus" not in config and "corpus" not in read_config(files):
+        files.insert(0, Path(str(workflow.current_basedir)).parents[1] / "config" / "config.yaml")
+    given = read_config(files)
     given.override(workflow.config_settings.config)
     return parse_study(given)
 
@@ -38,26 +39,38 @@ def load_settings():
 with plain_errors():
     STUDY = load_settings()
 RESULTS = Results(Path(STUDY.output).expanduser())
-SUMMARY = RESULTS.tables / "summary.txt"
-LOGS = RESULTS.root / "logs"
+FOLDS = STUDY.folds or 1
+ALL_ITERATIONS = sum(recipe.training.iterations for recipe in STUDY.recipes)
 
-# The interpreter that runs Snakemake has hmmdiv, whatever a cluster node's PATH holds.
-PYTHON = sys.executable
-RUN_STAGE = (
-    "{PYTHON:q} -m hmmdiv.stages {params.job[stage]} {params.job[arguments]:q} {threads}"
-    " 2>&1 | tee {log:q} >&2"
-)
+# Recipes that differ only in which columns they read share a store.
+STORES = {RESULTS.features(recipe.features).stem: recipe.features for recipe in STUDY.recipes}
 
 
+# A place is GROUP or GROUP/fold-K.
 wildcard_constraints:
-    place=r"[^/]+(/fold-\d+)?",
+    place=r"[^/.]+(/fold-\d+)?",
 
 
 def whole_study(_):
     """Checked here and not while parsing, so that `snakemake figures` needs no corpus."""
     with plain_errors():
         sources.require_present(STUDY.corpus)
-    return [SUMMARY, RESULTS.report]
+    # The kernels are named here so that they compile while the corpus is read.
+    return [RESULTS.conclusion, RESULTS.report, COMPILE.record]
+
+
+@cache
+def corpus_changed():
+    """A folder as input would miss an edit inside it, and thousands of inputs are slow."""
+    return sources.changed(RESULTS.sources)
+
+
+def named_files():
+    """The same relative paths name other files when the working directory is another."""
+    corpus = STUDY.corpus
+    names = [corpus.path, corpus.audio, corpus.phone_map, corpus.scoring_map]
+    names += [*corpus.speakers, *(name for name in corpus.lexicon if name != sources.CMUDICT)]
+    return [str(Path(name).expanduser().absolute()) for name in names if isinstance(name, str)]
 
 
 def cells(recipe):
@@ -66,34 +79,44 @@ def cells(recipe):
     return RESULTS.cells(recipe.name, STUDY.folds)
 
 
-def cell_job(stage, recipe, table, **arguments):
-    """A params function for a stage that works on one group and fold."""
-    return lambda wildcards: job(
-        stage,
-        output=RESULTS.root,
-        recipe=recipe.name,
-        place=wildcards.place,
-        table=str(table).format(place=wildcards.place),
-        **arguments,
-    )
-
-
 def iterations(recipe):
     return range(1, recipe.training.iterations + 1)
 
 
-def rule_name(stem, recipe):
-    """Recipes differ in their numbers of outputs, so each has its own copy of a rule."""
-    return stem if len(STUDY.recipes) == 1 else f"{stem}_{STUDY.recipes.index(recipe) + 1}"
+def parts_of(recipe):
+    return parts(recipe.training.iterations, STUDY.iterations_per_job)
 
 
-def share_of_cores(wildcards):
-    """Cores in proportion to the group's speech, so that groups finish together."""
-    if not RESULTS.groups.exists():
-        return 1
-    seconds = {
-        folder_name(row["group"]): float(row["train_seconds"]) + float(row["test_seconds"])
-        for row in read_rows(RESULTS.groups)
-    }
-    share = seconds.get(wildcards.place.partition("/")[0], 0) / sum(seconds.values())
-    return max(1, math.ceil(workflow.cores * share))
+def table_of_part(recipe, table, part):
+    """A job that does all iterations writes the table itself, and nothing is joined."""
+    return table if part == iterations(recipe) else RESULTS.any_cell(recipe.name).part(table, part)
+
+
+def every_model(recipe):
+    return lambda _: [cell.models(i) for cell in cells(recipe) for i in iterations(recipe)]
+
+
+def divergence_tables(recipe):
+    names = ("add", "measures", "phones", "common")
+    return {name: RESULTS.recipe(recipe.name) / f"{name}.tsv" for name in names}
+
+
+def tables_of_cells(_):
+    return [
+        table
+        for recipe in STUDY.recipes
+        for cell in cells(recipe)
+        for table in (cell.training, cell.hypotheses, cell.bigram)
+    ]
+
+
+def group_sizes():
+    return estimates.group_sizes(RESULTS.groups)
+
+
+def corpus_size():
+    return estimates.total(group_sizes())
+
+
+def group_size(wildcards):
+    return group_sizes().get(wildcards.place.partition("/")[0], estimates.Size())

@@ -5,20 +5,35 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_PREFIX = ".partial-"
+
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Give a temporary path beside `path`, and rename it to `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    # Not the process id, which two nodes of a cluster can share.
+    partial = path.with_name(f"{_PREFIX}{os.urandom(4).hex()}-{path.name}")
     try:
         yield partial
         partial.replace(path)
+    except OSError as error:
+        # A failed write names no file, and a failed open one that the user never asked for.
+        if error.errno and error.filename in (None, str(partial)):
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
-        partial.unlink(missing_ok=True)
+        if partial.exists():
+            partial.unlink()
 
 
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8 text, whole or not at all."""
     with written_whole(path) as partial:
         partial.write_text(text, encoding="utf-8")
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Remove what killed writers left anywhere under a folder that nobody is writing to."""
+    for partial in folder.rglob(f"{_PREFIX}{'[0-9a-f]' * 8}-*"):
+        partial.unlink()

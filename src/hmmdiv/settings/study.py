@@ -23,6 +23,14 @@ class Study(RecipeSections, SelectionSettings):
         "Without any there is one, named `default`.",
     )
     report: ReportSettings = Field(default_factory=ReportSettings)
+    # No result depends on it, so it is left out of every dump and record of the settings.
+    iterations_per_job: int | None = Field(
+        None,
+        ge=1,
+        exclude=True,
+        description="On a cluster, split training and recognition into jobs of this many "
+        "iterations. Results do not change.",
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,5 @@
 """Compile the study's kernels once, so that the jobs after this one only load them."""
 
-from pathlib import Path
-
 import numpy as np
 
 from hmmdiv.corpus.manifest import Utterance, Word
@@ -14,8 +12,8 @@ from hmmdiv.training.accumulate import accumulate
 from hmmdiv.training.flat_start import flat_start
 
 
-def run(done: Path) -> None:
-    """Train on and recognise a few frames of noise, then create `done`."""
+def run() -> None:
+    """Train on and recognise a few frames of noise."""
     frames = np.random.default_rng(0).standard_normal((20, 2), np.float32)
     utterance = Utterance("noise", "", "", "train", "", 0.2, [Word("a", ["a"])])
     speech = Speech([utterance], FramesInMemory({utterance.name: frames}))
@@ -24,4 +22,3 @@ def run(done: Path) -> None:
     accumulate(models, data)
     assert models.bigram is not None
     Decoder(models, phone_loop(models.bigram, 1, 0)).decode(frames, speech.batches[0].first_frame)
-    done.touch()

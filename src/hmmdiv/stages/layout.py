@@ -35,6 +35,10 @@ class Cell:
         """The perplexity of the test references."""
         return self.folder / "bigram.tsv"
 
+    def part(self, table: Path, iterations: range) -> Path:
+        """The rows of one of the tables above that a job of a few iterations writes."""
+        return self.folder / "parts" / f"{table.stem}-{iterations[0]:02}-{iterations[-1]:02}.tsv"
+
 
 class Results:
     """A study's output folder."""
@@ -51,6 +55,13 @@ class Results:
         self.tables = root / "tables"
         self.figures = root / "figures"
         self.report = root / "report.html"
+        # Written after every other table, so it also says that they are whole.
+        self.conclusion = self.tables / "summary.txt"
+        self.config = root / "resolved-config.yaml"
+        self.earlier = root / "earlier"
+        self.logs = root / "logs"
+        self.benchmarks = root / "benchmarks"
+        self.jobs = root / "jobs"
 
     def features(self, settings: FeatureSettings) -> Path:
         """The store that every recipe with these stored features shares."""

@@ -1,0 +1,142 @@
+"""The memory and time that each stage needs, from the size of its input.
+
+The coefficients round up the measurements in docs/cluster.md.
+"""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+from hmmdiv.corpus.sources import corpus_path
+from hmmdiv.files.tsv import read_rows
+from hmmdiv.settings.corpus import CorpusSettings
+from hmmdiv.settings.names import folder_name
+from hmmdiv.settings.recipe import RecipeSections
+
+FEATURE_MB_AN_HOUR = 56
+MAX_THREADS = 8
+
+
+class Cost(NamedTuple):
+    """What a job is expected to take on one core."""
+
+    megabytes: float
+    seconds: float
+
+    def mem_mb(self, attempt: int, threads: int = 1) -> int:
+        """The request: half as much again, and doubled at each retry."""
+        return 100 * math.ceil(1.5 * (self.megabytes + 60 * threads) / 100) * 2 ** (attempt - 1)
+
+    def runtime(self, attempt: int) -> int:
+        """The request in minutes. It allows for compiling, a slow disk and a far slower core."""
+        return math.ceil(5 + 4 * self.seconds / 60) * 2 ** (attempt - 1)
+
+    @property
+    def threads(self) -> int:
+        """What is worth asking a cluster for: a core for every minute of work."""
+        return min(MAX_THREADS, max(1, math.ceil(self.seconds / 60)))
+
+
+class Size(NamedTuple):
+    """An amount of speech."""
+
+    train_hours: float = 0
+    test_hours: float = 0
+    train_utterances: float = 0
+    test_utterances: float = 0
+
+    @property
+    def hours(self) -> float:
+        return self.train_hours + self.test_hours
+
+    @property
+    def utterances(self) -> float:
+        return self.train_utterances + self.test_utterances
+
+
+def group_sizes(groups_tsv: Path) -> dict[str, Size]:
+    """Each group's size by its folder's name. Empty until the corpus has been read."""
+    return {
+        folder_name(row["group"]): Size(
+            *(float(row[f"{side}_seconds"]) / 3600 for side in ("train", "test")),
+            *(int(row[f"{side}_utterances"]) for side in ("train", "test")),
+        )
+        for row in (read_rows(groups_tsv) if groups_tsv.exists() else [])
+    }
+
+
+def total(sizes: dict[str, Size]) -> Size:
+    """The size of all groups together."""
+    return Size(*map(sum, zip(*sizes.values(), strict=True)))
+
+
+TRIVIAL = Cost(100, 1)
+COMPILING = Cost(500, 40)
+DOWNLOADING = Cost(100, 900)
+
+
+def preparing(corpus: CorpusSettings) -> Cost:
+    """Before the corpus is read, only the size of its listings tells how large it is."""
+    if corpus.format == "synthetic":
+        size = corpus.synthetic
+        utterances = len(size.ages) * size.speakers * size.utterances
+        return Cost(300 + 0.008 * utterances, 5 + 0.01 * utterances)
+    path = corpus_path(corpus)
+    listings = [path, *path.glob("text"), *path.glob("*/text")]
+    # A folder of recordings has no listing, so room is left for a large one.
+    utterances = max(100_000, sum(file.stat().st_size for file in listings if file.is_file()) // 60)
+    return Cost(300 + 0.008 * utterances, 0.002 * utterances)
+
+
+def extracting(corpus: Size) -> Cost:
+    """MFCCs of the whole corpus."""
+    return Cost(300 + 0.004 * corpus.utterances, 2 + 2 * corpus.hours)
+
+
+def training(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
+    """Some iterations of one group."""
+    megabytes = _reading(corpus, group) + FEATURE_MB_AN_HOUR * group.train_hours
+    return Cost(megabytes, 2 + 0.4 * group.train_hours * _passes(recipe, iterations))
+
+
+def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
+    """Some iterations of one group."""
+    megabytes = _reading(corpus, group) + FEATURE_MB_AN_HOUR * group.test_hours
+    return Cost(megabytes, 2 + 0.4 * group.test_hours * _passes(recipe, iterations))
+
+
+def measuring(corpus: Size, series: int, recipe: RecipeSections) -> Cost:
+    """All of a recipe's series of models."""
+    each = sum((recipe.model.states * count / 24) ** 2 + 0.3 for count in _mixtures(recipe))
+    slow = sum({"matched": 10, "sampled": 50}.get(name, 1) for name in recipe.divergence.methods)
+    return Cost(300 + 2 * series, 2 + 1e-4 * corpus.utterances + 0.05 * series * each * slow)
+
+
+def correlating(corpus: Size, series: int, iterations: int, folds: int) -> Cost:
+    """`iterations` is the sum over recipes, and `series` the number of one recipe's."""
+    hypotheses = corpus.test_utterances * folds * iterations
+    matrices = series * iterations
+    megabytes = 250 + 0.002 * corpus.utterances + 0.0008 * hypotheses + 0.7 * matrices
+    return Cost(megabytes, 3 + 4e-5 * hypotheses + 0.03 * matrices)
+
+
+def drawing(groups: int, iterations: int, recipes: int) -> Cost:
+    """`iterations` is the sum over recipes."""
+    return Cost(500 + 0.5 * groups * iterations, 5 + groups * recipes)
+
+
+def _reading(corpus: Size, group: Size) -> float:
+    """The interpreter and kernels, the store's index, and the group's transcripts."""
+    return 300 + 0.001 * corpus.utterances + 0.008 * group.utterances
+
+
+def _passes(recipe: RecipeSections, iterations: range) -> float:
+    """Work in units of one iteration with three states of eight Gaussians."""
+    states = recipe.model.states * recipe.model.chain / 3
+    return states * sum(0.5 + _mixtures(recipe)[i - 1] / 16 for i in iterations)
+
+
+def _mixtures(recipe: RecipeSections) -> list[int]:
+    """Gaussians a state at each iteration, the discriminative ones too."""
+    listed = recipe.training.mixtures
+    return listed + listed[-1:] * (recipe.training.iterations - len(listed))
