@@ -77,6 +77,10 @@ def test_ticks_are_labelled_with_their_own_values(limits):
     assert [float(text.replace("−", "-")) for text in ticks.values()] == pytest.approx(list(ticks))
 
 
+def test_no_tick_label_sticks_out_of_the_sheet():
+    assert list(Ruler().ticks((0, 4000), 80, vertical=False).values())[-1] == "3000"
+
+
 def test_a_long_name_loses_its_middle():
     short = shortened("children recorded at home, aged 6", 60)
     assert text_width(short) <= 60 and short.startswith("child") and short.endswith("ged 6")

@@ -50,7 +50,7 @@ def _claim(view: View) -> Iterator[str]:
     if last < PAPER_STEPS:
         yield "The paper's claim is about nine iterations, and this recipe has fewer."
     elif holding.empty:
-        yield f"The paper's claim does not hold here over {window}."
+        yield "The paper's claim does not hold here."
     else:
         yield f"The paper's claim holds here{' only in part' * (len(holding) < len(early))}."
     yield (
@@ -113,8 +113,8 @@ def _other_measures(view: View) -> Iterator[str]:
         f"Of the {len(lowest)} measures, “{measure_label(str(lowest.idxmax()))}” has the highest r "
         f"in its worst group: r = {span(best['r'], 3)} over "
         f"{iterations_up_to(view.last_iteration)}, with a partial correlation of "
-        f"{span(best['r_partial'], 2)}. This ranking uses the same test speakers, so it flatters "
-        "the winner."
+        f"{span(best['r_partial'], 2)}. This ranking uses the same test speakers, so it may "
+        "flatter the winner."
     )
 
 
@@ -123,11 +123,10 @@ def _groups(view: View) -> Iterator[str]:
     yield f"Final accuracy is {span(final['accuracy'], 1)}%."
     across = view.rows("across_groups", measure="gadd").iloc[0]
     if across["r"] == across["r"]:
-        ranks = "ranks" if across["rho"] > 1 - 1e-9 else "does not rank"
         yield (
-            f"GADD on the common phones {ranks} the groups in the order of their accuracy: across "
-            f"the {len(view.groups)} groups, r = {number(across['r'], 2)} and "
-            f"ρ = {number(across['rho'], 2)}."
+            f"Across the {len(view.groups)} groups, it correlates with GADD on their common phones "
+            f"at r = {number(across['r'], 2)}. The rank correlation, which is 1 if GADD puts the "
+            f"groups in the order of their accuracy, is {number(across['rho'], 2)}."
         )
     if not (few := view.rows("groups", few_test_speakers=True)).empty:
         yield (

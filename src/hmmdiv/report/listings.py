@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from hmmdiv.analysis.resampling import FEW_SPEAKERS
 from hmmdiv.analysis.tables import select
 from hmmdiv.analysis.tracking import PAPER_STEPS, headline, last_iterations
 from hmmdiv.report.listing import Listing
@@ -32,14 +31,6 @@ def _reasons(reasons: Iterable[str]) -> str:
     return f" Where a number is missing: {'; '.join(given)}." if given else ""
 
 
-def _flagged(view: View) -> tuple[dict[str, str], str]:
-    """Each group's name, starred if it has few test speakers, and the note on the star."""
-    rows = view.rows("groups")
-    names = {row.group: row.group + "*" * row.few_test_speakers for row in _records(rows)}
-    note = f" *Fewer than {FEW_SPEAKERS} test speakers: any interval is too narrow."
-    return names, note * bool(rows["few_test_speakers"].any())
-
-
 def _accuracy(row: Any) -> str:
     return with_interval(row.accuracy, row.accuracy_low, row.accuracy_high, 2)
 
@@ -50,7 +41,7 @@ def _gadd(row: Any) -> str:
 
 def corpus(view: View) -> Listing:
     """What differs between the groups besides their voices."""
-    names, note = _flagged(view)
+    names, note = view.flagged_groups()
     return Listing(
         "The groups. Shared prompts are the test utterances whose phones were also said, as a "
         "whole utterance, in the group's training data. Perplexity is that of the test references "
@@ -80,7 +71,7 @@ def skipped(view: View) -> Listing | None:
 
 def results(view: View) -> Listing:
     """The paper's result."""
-    names, note = _flagged(view)
+    names, note = view.flagged_groups()
     header = ["Group", "Accuracy (%)", "GADD"]
     final = _records(last_iterations(view.rows("iterations")))
     rows = [[names[row.group], _accuracy(row), _gadd(row)] for row in final]
@@ -100,16 +91,18 @@ def results(view: View) -> Listing:
 def measures_compared(view: View) -> Listing:
     """Every measure and control over all iterations."""
     rows = headline(view.rows("correlations"), whole=True)
+    names, note = view.flagged_groups()
     return Listing(
         f"Each measure and control against accuracy over {iterations_up_to(view.last_iteration)}: "
         "Pearson's r, Spearman's ρ, r between the changes from one iteration to the next, and the "
         "partial r given log-likelihood."
         + _INTERVALS
-        + _reasons(rows["reason"][rows["r"].isna() | (rows["measure"] == "gadd")]),
+        + _reasons(rows["reason"][rows["r"].isna() | (rows["measure"] == "gadd")])
+        + note,
         ["Group", "Measure", "r", "ρ", "r of changes", "Partial r"],
         [
             [
-                *(row.group, measure_label(row.measure)),
+                *(names[row.group], measure_label(row.measure)),
                 with_interval(row.r, row.r_low, row.r_high, 3),
                 *(number(row.rho, 3), number(row.r_differences, 3)),
                 with_interval(row.r_partial, row.r_partial_low, row.r_partial_high, 2),
@@ -173,7 +166,7 @@ def across_groups(view: View) -> Listing:
 def group_differences(view: View) -> Listing | None:
     """Which groups differ in accuracy."""
     rows = view.rows("group_differences")
-    names, note = _flagged(view)
+    names, note = view.flagged_groups()
     listing = Listing(
         "Differences in final accuracy between groups, in points."
         + _INTERVALS
@@ -212,13 +205,15 @@ def recipes_compared(view: View) -> Listing | None:
 def recipe_differences(view: View) -> Listing | None:
     """Paired differences from the first recipe."""
     rows = view.rows("recipe_differences", other=view.recipes[0])
+    names, note = view.flagged_groups()
     listing = Listing(
         f"Final accuracy less that of {view.recipes[0]}, in points, paired by speaker."
         + _INTERVALS
-        + _reasons(rows["reason"]),
+        + _reasons(rows["reason"])
+        + note,
         ["Recipe", "Group", "Difference"],
         [
-            [r.recipe, r.group or _MEAN, with_interval(r.difference, r.low, r.high, 2)]
+            [r.recipe, names.get(r.group, _MEAN), with_interval(r.difference, r.low, r.high, 2)]
             for r in _records(rows)
         ],
         2,

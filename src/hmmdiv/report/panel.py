@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -27,7 +28,9 @@ TICK = 2.0
 GAP = 1.5
 _SMALLEST = 5.0
 _MOST_TICKS = 8
+_OVERHANG = 6.0
 _LONGEST_NAME = 54.0
+_FAINT = "#d4d4d4"
 
 
 @dataclass
@@ -47,9 +50,13 @@ class Ruler:
         pitch = 72 * inches / max(len(names), 1)
         self.tiers = math.ceil(_SMALLEST / pitch)
         self.size = min(SMALL, math.floor(2 * pitch * self.tiers) / 2)
-        self.labels = {i: shortened(name, _LONGEST_NAME, self.size) for i, name in enumerate(names)}
+        room = _LONGEST_NAME if vertical else max(_LONGEST_NAME, pitch - 2 * GAP)
+        self.labels = {i: shortened(name, room, self.size) for i, name in enumerate(names)}
         widest = self.widest(self.labels)
-        self.upward = not vertical and widest > pitch - GAP
+        widths = [text_width(text, self.size) for text in self.labels.values()]
+        # Lying down, no label may touch the next, or stick out of the sheet at the end.
+        neighbours = pairwise([*widths, pitch - 2 * _OVERHANG])
+        self.upward = not vertical and any((a + b) / 2 > pitch - GAP for a, b in neighbours)
         depth = widest if vertical or self.upward else self.size
         return (TICK + self.tiers * (depth + GAP)) / 72
 
@@ -73,7 +80,9 @@ class Ruler:
             apart = points * step / (high - low)
             if step >= least and (vertical or apart > self.widest(labels) + 3):
                 break
-        return labels
+        # A label at the right end may stick out only as far as the sheet's margin allows.
+        reach = high - (self.widest(labels) / 2 - _OVERHANG) * (high - low) / points
+        return {place: text for place, text in labels.items() if vertical or place <= reach}
 
 
 class Panel(Axes):
@@ -101,24 +110,15 @@ class _Frame(Artist):
         panel = self.panel
         point = float(np.asarray(renderer.points_to_pixels(1.0)))
         left, bottom, right, top = panel.bbox.extents
-        lines = [[(left, top), (left, bottom)], [(left, bottom), (right, bottom)]]
-        lines += self._rule(renderer, point, vertical=False)
-        lines += self._rule(renderer, point, vertical=True)
-        context = renderer.new_gc()
-        context.set_foreground(INK)
-        context.set_linewidth(0.5)
-        strokes = Path(np.reshape(lines, (-1, 2)), [Path.MOVETO, Path.LINETO] * len(lines))
-        renderer.draw_path(context, strokes, IdentityTransform())
-        context.restore()
+        _stroke(renderer, [(left, top), (left, bottom), (left, bottom), (right, bottom)], INK)
+        self._rule(renderer, point, vertical=False)
+        self._rule(renderer, point, vertical=True)
         heading = shortened(panel.heading, (right - left) / point)
         letter(renderer, heading, left, top + 4 * point, Style(along=0, across=0))
         for text, x, y, style in panel.notes:
             letter(renderer, text, left + x * (right - left), bottom + y * (top - bottom), style)
 
-    def _rule(
-        self, renderer: RendererBase, point: float, *, vertical: bool
-    ) -> list[list[tuple[float, float]]]:
-        """Letter one axis, and return the ends of its ticks."""
+    def _rule(self, renderer: RendererBase, point: float, *, vertical: bool) -> None:
         panel, box = self.panel, self.panel.bbox
         ruler, limits = (panel.y, panel.get_ylim()) if vertical else (panel.x, panel.get_xlim())
         start, length = (box.y0, box.height) if vertical else (box.x0, box.width)
@@ -132,13 +132,27 @@ class _Frame(Artist):
             style, depth = Style(ruler.size, along=1, upward=ruler.upward), ruler.widest(labels)
         else:
             style, depth = Style(ruler.size, across=1), CAP_HEIGHT * ruler.size
-        lines = []
-        for index, (value, text) in enumerate(labels.items()):
-            share = (value - limits[0]) / (limits[1] - limits[0])
-            out = TICK + index % ruler.tiers * (depth + GAP)
-            lines.append([place(share, 0), place(share, out)])
+        places = [
+            ((value - limits[0]) / (limits[1] - limits[0]), TICK + i % ruler.tiers * (depth + GAP))
+            for i, value in enumerate(labels)
+        ]
+        ends = [end for share, out in places for end in (place(share, 0), place(share, out))]
+        # The ticks of outer tiers pass behind the labels of inner ones.
+        _stroke(renderer, ends, INK if ruler.tiers == 1 else _FAINT)
+        for text, (share, out) in zip(labels.values(), places, strict=True):
             letter(renderer, text, *place(share, out + GAP), style)
         out = TICK + ruler.tiers * (depth + GAP) + 4
         title = Style(SIZE, across=0 if vertical else 1, upward=vertical)
         letter(renderer, ruler.title, *place(0.5, out), title)
-        return lines
+
+
+def _stroke(renderer: RendererBase, ends: list[tuple[float, float]], colour: str) -> None:
+    """A thin line between each two ends."""
+    if not ends:
+        return
+    context = renderer.new_gc()
+    context.set_foreground(colour)
+    context.set_linewidth(0.5)
+    path = Path(ends, [Path.MOVETO, Path.LINETO] * (len(ends) // 2))
+    renderer.draw_path(context, path, IdentityTransform())
+    context.restore()

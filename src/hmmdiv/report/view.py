@@ -7,6 +7,7 @@ import pandas as pd
 
 from hmmdiv.analysis.clustering import leaf_order
 from hmmdiv.analysis.matrices import AddMatrix, Matrices, add_matrices
+from hmmdiv.analysis.resampling import FEW_SPEAKERS
 from hmmdiv.analysis.summary import is_synthetic
 from hmmdiv.analysis.tables import distinct, select
 from hmmdiv.report.folder import read_folder
@@ -42,6 +43,12 @@ class View:
     def last_iteration(self) -> int:
         """Of this view's recipe."""
         return int(self.rows("iterations")["iteration"].max())
+
+    def flagged_groups(self) -> tuple[dict[str, str], str]:
+        """Each group's name, starred if it has few test speakers, and a caption's note on that."""
+        few = set(self.rows("groups", few_test_speakers=True)["group"])
+        note = f" *Fewer than {FEW_SPEAKERS} test speakers: any interval is too narrow."
+        return {name: name + "*" * (name in few) for name in self.groups}, note * bool(few)
 
     def add(self, method: str = "bound") -> dict[int, AddMatrix]:
         """This group's ADD at each iteration that the table holds, in rising order."""

@@ -19,17 +19,18 @@ def by_age(view: View) -> Sheet:
     final = last_iterations(view.rows("iterations"))
     common = view.rows("common", method="bound").set_index("group").reindex(view.groups)
     phones = counted(int(common["phones"].fillna(0).max()), "phone")
+    groups, note = view.flagged_groups()
     sheet = Sheet(
         TWO_COLUMNS,
         f"The groups after iteration {view.last_iteration}. GADD is taken over the {phones} that "
         "all groups measure. ADD is a sum over frames, so slow speech raises it, and it is also "
         "shown per expected frame. Bars on accuracy are 95% intervals from resampling the test "
-        "speakers." + _FOLDS * ("gadd_se" in common),
+        "speakers." + _FOLDS * ("gadd_se" in common) + note,
     )
     columns = 4 if len(view.groups) < 7 else 2
-    by_years = list(view.rows("settings", key="group_by")["text"]) == ["age"]
+    by_years = list(view.rows("settings", recipe="", key="group_by")["text"]) == ["age"]
     names = Ruler("Age group (years)" if by_years else "Group")
-    under = names.name(view.groups, (sheet.width - EDGE) / columns - 0.5) + 0.2
+    under = names.name([*groups.values()], (sheet.width - EDGE) / columns - 0.5) + 0.2
     panels = sheet.grid(4, columns, 1.35, under=under)
     x = np.arange(len(view.groups))
     look: Look = {"color": BLUE, "marker": "o"}
@@ -50,16 +51,17 @@ def recipes(view: View) -> Sheet | None:
     if len(view.recipes) == 1:
         return None
     first, final = view.recipes[0], last_iterations(view.rows("iterations"))
+    groups, note = view.flagged_groups()
     sheet = Sheet(
         TWO_COLUMNS if len(view.groups) * len(view.recipes) > 12 else ONE_COLUMN,
         f"Each recipe after its last iteration. The middle panel is its accuracy less that of "
         f"{first}. Bars are 95% intervals from resampling the test speakers, the same ones for "
-        "both sides of a difference." + _FOLDS * ("gadd_se" in final),
+        "both sides of a difference." + _FOLDS * ("gadd_se" in final) + note,
     )
     looks = distinct_looks(view.recipes)
     sheet.legend({name: look | {"linestyle": "none"} for name, look in looks.items()})
     names = Ruler()
-    under = names.name(view.groups, sheet.width - 0.6)
+    under = names.name([*groups.values()], sheet.width - 0.6)
     accuracy, gain, gadd = panels = sheet.grid(3, 1, 1.2, under=under)
     gain.axhline(0, **GUIDE)
     for index, (recipe, look) in enumerate(looks.items()):

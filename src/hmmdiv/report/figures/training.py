@@ -85,7 +85,7 @@ def gadd_accuracy(view: View) -> Sheet:
         for line, (end, r) in enumerate(
             zip(found.last_iteration[::-1], found.r[::-1], strict=True)
         ):
-            text = f"r(1{DASH}{end}) = {number(r, 3)}"
+            text = f"r(1{DASH}{end}) = {number(r, 3)}" if r == r else ""
             panel.write(text, 1, 0.04 + 0.1 * line, Style(SMALL, along=1, across=0))
         if np.isfinite(found["r"].iloc[0]):
             x, y = points[:early].T
@@ -103,16 +103,19 @@ def correlations(view: View) -> Sheet:
     looks = distinct_looks([name for name in distinct(table, "measure") if name not in CONTROLS])
     for control, marker, colour in zip(CONTROLS, "os", (INK, GREY), strict=True):
         looks[control] = {"color": colour, "marker": marker, "markerfacecolor": "white"}
+    groups, note = view.flagged_groups()
     sheet = Sheet(
         TWO_COLUMNS if len(view.groups) > 2 else ONE_COLUMN,
         "Pearson's r between accuracy and each measure, beside two controls (open marks) that know "
         f"nothing of the distances between models. The dashed line is the paper's {PAPER_R}. The "
         "last panel shows what is left of r once log-likelihood is accounted for. Bars are 95% "
-        "intervals from resampling the test speakers. A missing mark is an undefined r.",
+        "intervals from resampling the test speakers. A missing mark is an undefined r." + note,
     )
     sheet.legend({measure_label(name): look | {"ls": "none"} for name, look in looks.items()})
     names = Ruler()
-    panels = sheet.grid(len(parts), 1, 1.25, under=names.name(view.groups, sheet.width - 0.6))
+    panels = sheet.grid(
+        len(parts), 1, 1.25, under=names.name([*groups.values()], sheet.width - 0.6)
+    )
     offsets = (np.arange(len(looks)) - (len(looks) - 1) / 2) * 0.8 / len(looks)
     size = min(3.5, max(2, 60 * (sheet.width - 0.6) / len(view.groups) / len(looks)))
     for panel, (rows, column) in zip(panels, parts, strict=True):
@@ -125,9 +128,9 @@ def correlations(view: View) -> Sheet:
             own = select(rows, measure=measure)
             r, low, high = (own[column + end] for end in ("", "_low", "_high"))
             plot_estimates(panel, np.arange(len(own)) + offset, r, low, high, look | {"ms": size})
-        if column != "r":
+        if undefined := rows[column].isna().all():
+            panel.write("Undefined: see correlations.tsv", 0.5, 0.25, Style(colour=GREY))
+        if undefined or column != "r":
             panel.set_ylim(-1.05, 1.05)
-        elif rows["r"].isna().all():
-            panel.set_ylim(0, 1.05)
     sheet.x_title("Group")
     return sheet
