@@ -10,6 +10,7 @@ from hmmdiv.cli.export import export
 from hmmdiv.cli.init import init
 from hmmdiv.cli.recordings import align, recognize
 from hmmdiv.cli.report import report
+from hmmdiv.cli.run import PASS_THROUGH, run
 from hmmdiv.errors import InputError
 
 app = typer.Typer(
@@ -22,6 +23,7 @@ app = typer.Typer(
 
 app.command()(init)
 app.command()(check)
+app.command(context_settings=PASS_THROUGH)(run)
 app.command()(compare)
 app.command()(align)
 app.command()(recognize)
