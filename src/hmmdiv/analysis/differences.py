@@ -57,9 +57,11 @@ def recipe_ranks_table(
     accuracy = {name: _with_mean(final_accuracies(accuracies, name, groups)[0]) for name in recipes}
     final = last_iterations(measures)
     rows = []
-    for measure in distinct(final, "measure") if len(recipes) > 1 else []:
+    for measure in distinct(final, "measure"):
         own = final[final["measure"] == measure]
         having = distinct(own, "recipe")
+        if len(having) == 1:
+            continue
         wide = own.pivot(index="recipe", columns="group", values="value")
         values = _with_mean(wide.reindex(index=having, columns=groups).to_numpy(float))
         scores = np.array([accuracy[recipe] for recipe in having])

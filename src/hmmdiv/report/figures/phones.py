@@ -51,7 +51,7 @@ def phone_accuracy(view: View) -> Sheet:
     for group, panel in panels.items():
         points = view.rows("phones", group=group)[["mean_radd", "recognised"]].to_numpy(float)
         panel.plot(*points.T, color=BLUE, marker="o", ms=2.6, mew=0, alpha=0.8, linestyle="none")
-        panel.set_ylim(-3, 112)
+        panel.set_ylim(-3, 118)
         _note_rho(view, group, panel, "rho_recognised")
     return sheet
 
