@@ -245,6 +245,31 @@ $defs:
         minimum: 0
         title: Deltas
         type: integer
+      normalize:
+        default: false
+        description: Give each speaker's features zero mean and unit variance.
+        title: Normalize
+        type: boolean
+      warp:
+        default: false
+        description: Normalise each speaker's vocal-tract length (VTLN), by likelihood.
+        title: Warp
+        type: boolean
+      splice:
+        default: 0
+        description: 'From `training.lda_at` on, join this many frames of statics on each side of a frame,
+          and project them by LDA and MLLT. 0: never.'
+        maximum: 10
+        minimum: 0
+        title: Splice
+        type: integer
+      lda_dimensions:
+        default: 40
+        description: The features that LDA keeps.
+        maximum: 100
+        minimum: 1
+        title: Lda Dimensions
+        type: integer
     title: FeatureSettings
     type: object
   ModelSettings:
@@ -450,6 +475,48 @@ $defs:
         minimum: 1
         title: Pauses From
         type: integer
+      lda_at:
+        default: 5
+        description: The first iteration on projected frames, if `features.splice` is set.
+        minimum: 2
+        title: Lda At
+        type: integer
+      fmllr_at:
+        default: []
+        description: The iterations that begin by estimating each speaker's fMLLR transform.
+        items:
+          minimum: 2
+          type: integer
+        maxItems: 99
+        title: Fmllr At
+        type: array
+      pooled_iterations:
+        default: 0
+        description: How many of the first iterations train on all groups' training speakers. Later ones
+          adapt those models to each group by MAP.
+        minimum: 0
+        title: Pooled Iterations
+        type: integer
+      prior_frames:
+        default: 20
+        description: How many of a group's frames each pooled Gaussian is worth in MAP.
+        exclusiveMinimum: 0
+        maximum: 1000000.0
+        title: Prior Frames
+        type: number
+      mmi_iterations:
+        default: 0
+        description: Discriminative iterations after those of `mixtures`.
+        minimum: 0
+        title: Mmi Iterations
+        type: integer
+      mmi_scale:
+        default: 0.1
+        description: Scales acoustic log-likelihoods against the bigram in MMI.
+        exclusiveMinimum: 0
+        maximum: 1
+        title: Mmi Scale
+        type: number
     title: TrainingSettings
     type: object
 additionalProperties: false
@@ -557,6 +624,15 @@ properties:
     type: array
   report:
     $ref: '#/$defs/ReportSettings'
+  iterations_per_job:
+    anyOf:
+    - minimum: 1
+      type: integer
+    - type: 'null'
+    default: null
+    description: On a cluster, split training and recognition into jobs of this many iterations. Results
+      do not change.
+    title: Iterations Per Job
 required:
 - corpus
 title: Study

@@ -61,10 +61,14 @@ class Speech:
             for number, (first, end) in enumerate(pairwise([*firsts, len(utterances)]))
         ]
 
+    def frames_of(self, batch: Batch) -> Float32Array:
+        """A batch's frames, end to end."""
+        return self.source.read([u.name for u in batch.utterances])
+
     def map(self, work: Callable[[Batch, Float32Array], Result]) -> Iterator[Result]:
         """work(batch, its frames) for each batch, in order."""
 
         def read_and_work(batch: Batch) -> Result:
-            return work(batch, self.source.read([u.name for u in batch.utterances]))
+            return work(batch, self.frames_of(batch))
 
         return map_in_order(read_and_work, self.batches, self.threads)

@@ -33,6 +33,19 @@ class Bigram(NamedTuple):
     log_probabilities: Float64Array  # (P + 1, P + 1)
 
 
+class FrontEnd(NamedTuple):
+    """What training learnt about turning any speaker's stored features into the models' own."""
+
+    warp_reference: Mixtures | None = None
+    """One mixture of all speech. A speaker's warp is the one that it finds most likely."""
+    projection: Float64Array | None = None
+    """LDA and MLLT: spliced statics times this are the features."""
+    target: "ModelSet | None" = None
+    """The models whose likelihood a speaker's fMLLR transform maximises."""
+    first_pass: Mixtures | None = None
+    """The target's Gaussians as they lie among frames that have no such transform yet."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class ModelSet(Mapping[str, Hmm]):
     """A mapping from name to `Hmm`. Sets from other toolkits lack the optional parts."""
@@ -46,6 +59,7 @@ class ModelSet(Mapping[str, Hmm]):
     """How often each phone occurs in the training transcripts."""
     lexicon: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The pronunciations of the training transcripts' words."""
+    front_end: FrontEnd = field(default_factory=FrontEnd)
 
     @classmethod
     def of(cls, models: Mapping[str, Hmm]) -> "ModelSet":
@@ -72,6 +86,27 @@ class ModelSet(Mapping[str, Hmm]):
             for name in self
             if name not in NON_SPEECH and (counts is None or counts.get(name, 0) >= min_examples)
         )
+
+    @property
+    def needs_adapting(self) -> bool:
+        """Whether stored features must pass through `adaptation.speakers.adapted` first."""
+        learnt = any(part is not None for part in self.front_end)
+        return learnt or (self.features is not None and self.features.normalize)
+
+    def shares_space_with(self, other: "ModelSet") -> bool:
+        """Whether a feature means the same in both sets, so far as their files tell.
+
+        Warps and fMLLR move speakers within a space. Normalising and projecting make a new one.
+        """
+        spaces = []
+        for models in (self, other):
+            features, projection = models.features, models.front_end.projection
+            matrix = None if projection is None else projection.tobytes()
+            spaces.append(
+                (models.mixtures.means.shape[2], matrix, bool(features and features.normalize))
+            )
+        known = [(f.convention, f.sample_rate) for f in (self.features, other.features) if f]
+        return spaces[0] == spaces[1] and len(set(known)) < 2
 
     def __getitem__(self, name: str) -> Hmm:
         states, start, transitions = self.topologies[name]

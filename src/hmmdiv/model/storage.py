@@ -10,7 +10,7 @@ import numpy as np
 from hmmdiv.errors import InputError
 from hmmdiv.files.whole import written_whole
 from hmmdiv.model.mixtures import Mixtures
-from hmmdiv.model.model_set import Bigram, ModelSet, Topology
+from hmmdiv.model.model_set import Bigram, FrontEnd, ModelSet, Topology
 from hmmdiv.settings.features import FeatureSettings
 
 FORMAT_VERSION = 1
@@ -18,7 +18,13 @@ FORMAT_VERSION = 1
 
 def save_models(models: ModelSet, path: Path) -> None:
     """Write the set, whole or not at all."""
+    with written_whole(path) as partial, partial.open("wb") as stream:
+        np.savez(stream, allow_pickle=False, **_pack(models))
+
+
+def _pack(models: ModelSet) -> dict[str, np.ndarray]:
     topologies = models.topologies.values()
+    warp_reference, projection, target, first_pass = models.front_end
     description = {
         "format_version": FORMAT_VERSION,
         "models": {name: topology.states.tolist() for name, topology in models.topologies.items()},
@@ -34,9 +40,17 @@ def save_models(models: ModelSet, path: Path) -> None:
         "transitions": np.concatenate([topology.transitions.ravel() for topology in topologies]),
         "variance_floor": models.variance_floor,
         "bigram": models.bigram and models.bigram.log_probabilities,
+        "projection": projection,
     }
-    with written_whole(path) as partial, partial.open("wb") as stream:
-        np.savez(stream, allow_pickle=False, **{k: a for k, a in arrays.items() if a is not None})
+    parts = {
+        "warp_reference": warp_reference and warp_reference._asdict(),
+        "target": target and _pack(target),
+        "first_pass": first_pass and first_pass._asdict(),
+    }
+    for part, inner in parts.items():
+        if inner:
+            arrays |= {f"{part}.{name}": array for name, array in inner.items()}
+    return {name: array for name, array in arrays.items() if array is not None}
 
 
 def read_models(path: Path) -> ModelSet:
@@ -66,6 +80,10 @@ def _unpack(arrays: dict[str, np.ndarray], path: Path) -> ModelSet:
     starts = np.split(arrays["start"], np.cumsum(sizes)[:-1])
     matrices = np.split(arrays["transitions"], np.cumsum(sizes**2)[:-1])
     features, phones = description["features"], description["bigram_phones"]
+    warp_reference, target, first_pass = (
+        {name.removeprefix(part): a for name, a in arrays.items() if name.startswith(part)}
+        for part in ("warp_reference.", "target.", "first_pass.")
+    )
     return ModelSet(
         mixtures=Mixtures(arrays["weights"], arrays["means"], arrays["variances"]),
         topologies={
@@ -79,4 +97,10 @@ def _unpack(arrays: dict[str, np.ndarray], path: Path) -> ModelSet:
         bigram=None if phones is None else Bigram(phones, arrays["bigram"]),
         phone_counts=description["phone_counts"],
         lexicon=description["lexicon"],
+        front_end=FrontEnd(
+            Mixtures(**warp_reference) if warp_reference else None,
+            arrays.get("projection"),
+            _unpack(target, path) if target else None,
+            Mixtures(**first_pass) if first_pass else None,
+        ),
     )

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from hmmdiv.settings.section import Section
 
+STATICS = 13
+
 
 class FeatureSettings(Section):
     """How audio becomes frames."""
@@ -17,3 +19,22 @@ class FeatureSettings(Section):
     deltas: int = Field(
         2, ge=0, le=2, description="0: the 13 statics alone; 1: with deltas; 2: and accelerations."
     )
+    normalize: bool = Field(
+        False, description="Give each speaker's features zero mean and unit variance."
+    )
+    warp: bool = Field(
+        False, description="Normalise each speaker's vocal-tract length (VTLN), by likelihood."
+    )
+    splice: int = Field(
+        0,
+        ge=0,
+        le=10,
+        description="From `training.lda_at` on, join this many frames of statics on each side of "
+        "a frame, and project them by LDA and MLLT. 0: never.",
+    )
+    lda_dimensions: int = Field(40, ge=1, le=100, description="The features that LDA keeps.")
+
+    @property
+    def stored_dimensions(self) -> int:
+        """How many features a frame has before any projection."""
+        return STATICS * (1 + self.deltas)

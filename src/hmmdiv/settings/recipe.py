@@ -1,12 +1,12 @@
 """Settings of one way to build and test models."""
 
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from hmmdiv.settings.divergence import DivergenceSettings
-from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.settings.features import STATICS, FeatureSettings
 from hmmdiv.settings.section import Section
 
 MAX_ITERATIONS = 99
@@ -40,6 +40,32 @@ class TrainingSettings(Section):
     pauses_from: int = Field(
         3, ge=1, description="The first iteration that allows a pause between words."
     )
+    lda_at: int = Field(
+        5, ge=2, description="The first iteration on projected frames, if `features.splice` is set."
+    )
+    fmllr_at: list[Annotated[int, Field(ge=2)]] = Field(
+        [],
+        max_length=MAX_ITERATIONS,
+        description="The iterations that begin by estimating each speaker's fMLLR transform.",
+    )
+    pooled_iterations: int = Field(
+        0,
+        ge=0,
+        description="How many of the first iterations train on all groups' training speakers. "
+        "Later ones adapt those models to each group by MAP.",
+    )
+    prior_frames: float = Field(
+        20,
+        gt=0,
+        le=1e6,
+        description="How many of a group's frames each pooled Gaussian is worth in MAP.",
+    )
+    mmi_iterations: int = Field(
+        0, ge=0, description="Discriminative iterations after those of `mixtures`."
+    )
+    mmi_scale: float = Field(
+        0.1, gt=0, le=1, description="Scales acoustic log-likelihoods against the bigram in MMI."
+    )
 
     @field_validator("mixtures")
     @classmethod
@@ -48,10 +74,27 @@ class TrainingSettings(Section):
             raise ValueError("mixtures only grow. Put the entries in rising order")
         return mixtures
 
+    @model_validator(mode="after")
+    def _steps_are_in_the_schedule(self) -> Self:
+        last, pooled = self.iterations, self.pooled_iterations
+        if last > MAX_ITERATIONS:
+            raise ValueError(f"there are {last} iterations. Keep to {MAX_ITERATIONS} in all")
+        if max([pooled, *self.fmllr_at]) > last:
+            raise ValueError(
+                f"fmllr_at or pooled_iterations is past the last iteration, {last}. "
+                "Lower it, or add iterations"
+            )
+        if 0 < pooled < len(self.mixtures) and self.mixtures[pooled - 1] < self.mixtures[-1]:
+            raise ValueError(
+                "MAP cannot add Gaussians to the pooled models. Raise pooled_iterations to "
+                f"{self.mixtures.index(self.mixtures[-1]) + 1} or more"
+            )
+        return self
+
     @property
     def iterations(self) -> int:
         """How many models training leaves."""
-        return len(self.mixtures)
+        return len(self.mixtures) + self.mmi_iterations
 
 
 class RecognitionSettings(Section):
@@ -76,6 +119,31 @@ class RecipeSections(Section):
     training: TrainingSettings = Field(default_factory=TrainingSettings)
     recognition: RecognitionSettings = Field(default_factory=RecognitionSettings)
     divergence: DivergenceSettings = Field(default_factory=DivergenceSettings)
+
+    @model_validator(mode="after")
+    def _projection_comes_first(self) -> Self:
+        features, training = self.features, self.training
+        if not features.splice:
+            return self
+        spliced = STATICS * (2 * features.splice + 1)
+        if features.lda_dimensions > spliced:
+            raise ValueError(
+                f"features.splice gives {spliced} features, and LDA cannot add any. "
+                "Lower features.lda_dimensions, or raise features.splice"
+            )
+        pooled = training.pooled_iterations or training.iterations
+        latest = min(len(training.mixtures), pooled, *training.fmllr_at)
+        if training.lda_at > latest:
+            raise ValueError(
+                f"LDA must come before fMLLR, MAP and MMI, by iteration {latest}. "
+                "Lower training.lda_at, or put those later"
+            )
+        return self
+
+    @property
+    def pools_groups(self) -> bool:
+        """Whether training begins with all groups together. Warps need one reference for all."""
+        return self.features.warp or self.training.pooled_iterations > 0
 
 
 class Recipe(RecipeSections):

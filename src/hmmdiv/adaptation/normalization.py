@@ -1,0 +1,39 @@
+"""Mean and variance normalisation by speaker."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmdiv.adaptation.transforms import Transform
+from hmmdiv.arrays import Float32Array, Float64Array
+from hmmdiv.inference.speech import Batch, Speech
+
+_LEAST_VARIANCE = 1e-8
+"""Digital silence stays silent."""
+
+
+class Spread(NamedTuple):
+    """The mean and covariance of a speaker's frames."""
+
+    mean: Float64Array
+    covariance: Float64Array
+
+    @classmethod
+    def of(cls, speech: Speech) -> "Spread":
+        """Over all of the speech's frames."""
+        sums = sum(speech.map(_products))
+        assert isinstance(sums, np.ndarray)
+        moments = sums[:-1] / max(sums[-1, -1], 1)
+        mean = moments[:, -1]
+        return cls(mean, moments[:, :-1] - np.outer(mean, mean))
+
+    def normalizing(self, matrix: Float64Array) -> Transform:
+        """Multiply by `matrix`, then bring each feature to zero mean and unit variance."""
+        variances = ((self.covariance @ matrix) * matrix).sum(axis=0)
+        scaled = matrix / np.sqrt(np.maximum(variances, _LEAST_VARIANCE))
+        return Transform(scaled, -self.mean @ scaled)
+
+
+def _products(_: Batch, frames: Float32Array) -> Float64Array:
+    extended = np.column_stack([frames, np.ones(len(frames))])
+    return extended.T @ extended

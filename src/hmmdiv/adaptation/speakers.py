@@ -1,0 +1,157 @@
+"""From stored features to those that a model set expects, speaker by speaker."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from hmmdiv.adaptation.fmllr import Estimator, Sums, best_transform
+from hmmdiv.adaptation.normalization import Spread
+from hmmdiv.adaptation.transforms import Speaker, Transform, by_speaker, transformed
+from hmmdiv.adaptation.warps import choose_warp, warp_matrix
+from hmmdiv.arrays import Float32Array, FloatArray
+from hmmdiv.inference.loop import phone_loop
+from hmmdiv.inference.loop_posteriors import LoopPosteriors, sparse
+from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
+from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.kernels.gaussians import expand
+from hmmdiv.kernels.occupancy import Occupancy, component_posteriors
+from hmmdiv.model.model_set import FrontEnd, ModelSet
+from hmmdiv.parallel import map_in_order
+from hmmdiv.settings.features import FeatureSettings
+
+Result = TypeVar("Result")
+Shares = tuple[Batch, Occupancy, FloatArray]
+
+PASSES = {True: 2, False: 3}
+"""How often fMLLR finds posteriors and estimates a transform: with transcripts, and without."""
+LOOP_SCALE = 0.15
+"""Without transcripts, posteriors come from the phone loop with log-likelihoods scaled by this."""
+
+
+def adapted(models: ModelSet, speech: Speech) -> Speech:
+    """Speech over stored features, as the models expect it. Transcripts are not read.
+
+    Each speaker is normalised, warped, projected and adapted as the models' training speakers were,
+    from that speaker's utterances alone. For models that need none of this it is `speech` itself.
+    """
+    return Adapter(speech).speech_for(models)
+
+
+class Adapter:
+    """Adapts the same speech to one model set after another, repeating no work that they share."""
+
+    def __init__(self, speech: Speech, *, transcripts: bool = False) -> None:
+        self._speech, self._speakers, self._transcripts = speech, by_speaker(speech), transcripts
+        self._keys: list[object] = [None] * 3
+        self._normalizing: dict[Speaker, Transform] = {}
+        self._unadapted: dict[Speaker, Transform] = {}
+        self._adapted = speech
+        self.warps: dict[Speaker, float] = {}
+        """Each speaker's warp for the latest models, if they warp."""
+        self.log_jacobians: dict[Speaker, float] = {}
+        """What each speaker's fMLLR transform adds to a frame's log-likelihood, if there is one."""
+
+    def speech_for(self, models: ModelSet) -> Speech:
+        """The frames that the models expect."""
+        if not models.needs_adapting:
+            return self._speech
+        assert models.features is not None
+        front_end, keys = models.front_end, _keys(models.features, models.front_end)
+        if keys[:1] != self._keys[:1]:
+            self._normalize(models.features, front_end)
+        if keys[:2] != self._keys[:2]:
+            self._project(models.features, front_end)
+        if keys != self._keys:
+            self._adapt(front_end)
+        self._keys = keys
+        return self._adapted
+
+    def speech_before_fmllr(self, models: ModelSet) -> Speech:
+        """The frames that the models expect, but for the last step."""
+        self.speech_for(models)
+        return transformed(self._speech, self._unadapted) if self._unadapted else self._speech
+
+    def _each(self, work: Callable[[Speaker], Result]) -> dict[Speaker, Result]:
+        results = map_in_order(work, self._speakers, self._speech.threads)
+        return dict(zip(self._speakers, results, strict=True))
+
+    def _normalize(self, features: FeatureSettings, front_end: FrontEnd) -> None:
+        self.warps, reference = {}, front_end.warp_reference
+        if reference is not None:
+            self.warps = self._each(lambda s: choose_warp(self._speakers[s], features, reference))
+
+        def transform(speaker: Speaker) -> Transform:
+            matrix = np.eye(features.stored_dimensions)
+            if self.warps:
+                matrix = warp_matrix(features, self.warps[speaker])
+            if features.normalize:
+                return Spread.of(self._speakers[speaker]).normalizing(matrix)
+            return Transform(matrix, np.zeros(len(matrix)))
+
+        self._normalizing = self._each(transform)
+
+    def _project(self, features: FeatureSettings, front_end: FrontEnd) -> None:
+        self._unadapted, matrix = self._normalizing, front_end.projection
+        if matrix is not None:
+            projection = Transform(matrix, np.zeros(matrix.shape[1]), features.splice)
+            self._unadapted = {s: own.then(projection) for s, own in self._normalizing.items()}
+
+    def _adapt(self, front_end: FrontEnd) -> None:
+        transforms, self.log_jacobians = dict(self._unadapted), {}
+        if front_end.target is not None:
+            assert front_end.first_pass is not None
+            estimator = Estimator(front_end.target)
+            first, later = (
+                (_from_transcripts if self._transcripts else _from_loop)(models)
+                for models in (
+                    replace(front_end.target, mixtures=front_end.first_pass),
+                    front_end.target,
+                )
+            )
+
+            def fit(speaker: Speaker) -> Transform:
+                stored, before = self._speakers[speaker], self._unadapted[speaker]
+                unadapted = heard = transformed(stored, {speaker: before})
+                for find_shares in [first] + [later] * (PASSES[self._transcripts] - 1):
+                    sums = (
+                        estimator.sums(unadapted.frames_of(batch), occupancy, shares)
+                        for batch, occupancy, shares in find_shares(heard)
+                    )
+                    transform = best_transform(reduce(Sums.plus, sums, estimator.prior))
+                    heard = transformed(stored, {speaker: before.then(transform)})
+                return transform
+
+            for speaker, transform in self._each(fit).items():
+                transforms[speaker] = transforms[speaker].then(transform)
+                self.log_jacobians[speaker] = float(np.linalg.slogdet(transform.matrix)[1])
+        self._adapted = transformed(self._speech, transforms)
+
+
+def _keys(features: FeatureSettings, front_end: FrontEnd) -> list[object]:
+    """What tells two front ends apart at each of the three steps, whatever their files."""
+    reference, projection, target, _ = front_end
+    arrays = (reference and reference.means, projection, target and target.mixtures.means)
+    return [(features, a.tobytes() if isinstance(a, np.ndarray) else None) for a in arrays]
+
+
+def _from_transcripts(models: ModelSet) -> Callable[[Speech], Iterator[Shares]]:
+    def shares(posteriors: Posteriors) -> Shares:
+        batch, _, gaussians, expanded, found = posteriors
+        return batch, found.occupancy, component_posteriors(gaussians, expanded, found.occupancy)
+
+    return lambda speech: TranscribedSpeech(speech).map(models, shares)
+
+
+def _from_loop(models: ModelSet) -> Callable[[Speech], Iterator[Shares]]:
+    assert models.bigram is not None
+    loop = LoopPosteriors(models, phone_loop(models.bigram, 1, 0), LOOP_SCALE)
+
+    def shares(batch: Batch, frames: Float32Array) -> Shares:
+        expanded = expand(loop.gaussians, frames)
+        occupancy = sparse(loop.find(loop.scores(expanded), batch.first_frame)[1])
+        return batch, occupancy, component_posteriors(loop.gaussians, expanded, occupancy)
+
+    return lambda speech: speech.map(shares)

@@ -1,0 +1,81 @@
+"""Frames as they are after each speaker's own affine transform."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from hmmdiv.arrays import Float32Array, Float64Array, IntArray
+from hmmdiv.corpus.manifest import Utterance
+from hmmdiv.inference.speech import Speech
+from hmmdiv.settings.features import STATICS
+
+Speaker = tuple[str, str]
+"""A group and a speaker in it. A child recorded at two ages has two voices."""
+
+
+class Transform(NamedTuple):
+    """y = x @ matrix + offset, where x is a frame or, with `splice`, its neighbours' statics."""
+
+    matrix: Float64Array
+    offset: Float64Array
+    splice: int = 0
+
+    def then(self, other: "Transform") -> "Transform":
+        """This transform followed by another. Only one that works on each order alike, as warping
+        and normalising do, may be followed by splicing."""
+        matrix, offset = self.matrix, self.offset
+        if other.splice:
+            copies = 2 * other.splice + 1
+            matrix = np.kron(np.eye(copies), matrix[:STATICS, :STATICS]).astype(np.float64)
+            offset = np.tile(offset[:STATICS], copies)
+        return Transform(
+            matrix @ other.matrix, offset @ other.matrix + other.offset, self.splice + other.splice
+        )
+
+
+def speaker_of(utterance: Utterance) -> Speaker:
+    """Whose transform an utterance takes."""
+    return utterance.group, utterance.speaker
+
+
+def by_speaker(speech: Speech) -> dict[Speaker, Speech]:
+    """Each speaker's own speech, on one thread."""
+    said: dict[Speaker, list[Utterance]] = {}
+    for utterance in speech.utterances:
+        said.setdefault(speaker_of(utterance), []).append(utterance)
+    return {speaker: Speech(own, speech.source) for speaker, own in said.items()}
+
+
+def transformed(speech: Speech, transforms: Mapping[Speaker, Transform]) -> Speech:
+    """The same speech in the same batches, transformed as it is read."""
+    return Speech(speech.utterances, _TransformedFrames(speech, transforms), speech.threads)
+
+
+def spliced(frames: Float32Array, splice: int) -> Float32Array:
+    """The statics of one utterance's frames t − splice to t + splice, repeated past its ends."""
+    if not len(frames):
+        return np.empty((0, STATICS * (2 * splice + 1)), np.float32)
+    padded = frames[np.arange(-splice, len(frames) + splice).clip(0, len(frames) - 1), :STATICS]
+    return as_strided(padded, (len(frames), STATICS * (2 * splice + 1)), padded.strides).copy()
+
+
+class _TransformedFrames:
+    def __init__(self, speech: Speech, transforms: Mapping[Speaker, Transform]) -> None:
+        self._source = speech.source
+        narrow = {
+            speaker: (np.ascontiguousarray(matrix, np.float32), offset.astype(np.float32), splice)
+            for speaker, (matrix, offset, splice) in transforms.items()
+        }
+        self._transforms = {u.name: narrow[speaker_of(u)] for u in speech.utterances}
+
+    def lengths(self, names: Sequence[str]) -> IntArray:
+        return self._source.lengths(names)
+
+    def read(self, names: Sequence[str]) -> Float32Array:
+        parts = []
+        for name in names:
+            frames, (matrix, offset, splice) = self._source.read([name]), self._transforms[name]
+            parts.append((spliced(frames, splice) if splice else frames) @ matrix + offset)
+        return np.concatenate(parts)
