@@ -1,28 +1,65 @@
 """The decorator that compiles a kernel once and keeps the result on disk."""
 
+import functools
 import hashlib
+import inspect
+import pickle
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
+import numpy as np
+from numba.core import caching, serialize
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+
+from hmmdiv.kernels import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-@cache
-def _shared_sources() -> bytes:
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+@functools.cache
+def _digest(source: Path) -> str:
+    return hashlib.sha256(source.read_bytes()).hexdigest()
 
 
-class _KernelCache(caching.FunctionCache):
-    """numba's own cache misses an edit to a callee in another file, and would run the old code."""
+@functools.cache
+def _shared_sources() -> list[str]:
+    return [_digest(source) for source in sorted(Path(__file__).parent.glob("*.py"))]
 
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return *super()._index_key(signature, codegen), _shared_sources()
+
+class _KernelCache(caching.NullCache):
+    """In place of numba's own cache, which has three faults here.
+
+    It misses an edit to a callee in another file. It numbers its files through a shared index, so
+    two nodes that write at once can give one processor the other's code. And it refuses to work,
+    even to read, where it cannot write.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._label = f"{function.__module__}.{function.__name__}"
+        # Read now: by the time of the first call, the files may no longer be what was imported.
+        self._sources = (_digest(Path(inspect.getfile(function))), _shared_sources())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        content = cache.read(self._name(signature, context.codegen()))
+        if content is None:
+            return None
+        # Machine code needs only the runtime, and not the whole compiler that numba would load.
+        rtsys.initialize(context)
+        return CompileResult._rebuild(context, *pickle.loads(content))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # Addresses in this process mean nothing in another.
+        if not compiled.library.has_dynamic_globals:
+            content = serialize.dumps(compiled._reduce())
+            cache.write(self._name(signature, compiled.codegen), content)
+
+    def _name(self, signature: Any, codegen: Any) -> str:
+        versions = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+        processor = codegen.magic_tuple()
+        return cache.entry_name(self._label, self._sources, str(signature), versions, processor)
 
 
 def kernel(function: Function) -> Function:

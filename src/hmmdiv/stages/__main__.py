@@ -1,31 +1,69 @@
 """`python -m hmmdiv.stages STAGE JOB [THREADS]` calls that module's `run` with the JSON in JOB."""
 
+import ctypes
+import errno
+import gc
 import importlib
 import inspect
 import json
 import os
 import sys
-
-from pydantic import validate_call
+from collections.abc import Callable
+from typing import Any
 
 from hmmdiv.errors import InputError
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
-def main(stage: str, job: str, threads: str = "1") -> None:
+
+def main(stage: str, job: str, threads: str = "1") -> int:
     """Run one stage. A fault in the user's input ends it with the message alone."""
     # BLAS rounds differently on several threads, so stages run their own threads over fixed
     # chunks. The libraries read these variables when the stage imports them.
     for library in ("OPENBLAS_NUM", "MKL_NUM", "OMP_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"
-    arguments = json.loads(job)
+    _keep_freed_memory()
+    # Imports make many objects and no garbage, and the stages make few cycles.
+    gc.set_threshold(200_000)
     run = importlib.import_module(f"hmmdiv.stages.{stage}").run
+    gc.freeze()
+    arguments = json.loads(job)
     if "threads" in inspect.signature(run).parameters:
         arguments["threads"] = threads
     try:
-        validate_call(run)(**arguments)
+        _call(run, arguments)
     except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        print(f"Error: {_described(error)}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _call(run: Callable[..., None], arguments: dict[str, Any]) -> None:
+    if arguments:
+        from pydantic import validate_call
+
+        run = validate_call(run)
+    run(**arguments)
+
+
+def _described(error: Exception) -> str:
+    if not (isinstance(error, OSError) and error.filename):
+        return str(error)
+    remedy = " Free some space there, and run again." if error.errno in _NO_ROOM else ""
+    return f"{error.filename}: {error.strerror}.{remedy}"
+
+
+def _keep_freed_memory() -> None:
+    """glibc would hand each batch's arrays back to the system, and fault them in again."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold = -1, -3
+        mallopt(trim_threshold, 128 << 20)
+        mallopt(mmap_threshold, 32 << 20)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    status = main(*sys.argv[1:])
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # Every file is closed by now, and taking the interpreter apart only costs time.
+    os._exit(status)

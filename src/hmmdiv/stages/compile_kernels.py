@@ -1,21 +1,42 @@
 """Compile the study's kernels once, so that the jobs after this one only load them."""
 
-import numpy as np
+import platform
+import sys
 
-from hmmdiv.corpus.manifest import Utterance, Word
-from hmmdiv.inference.loop import phone_loop
-from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import FramesInMemory, Speech
-from hmmdiv.recognition.decode import Decoder
-from hmmdiv.settings.recipe import RecipeSections
-from hmmdiv.training.accumulate import accumulate
-from hmmdiv.training.flat_start import flat_start
+from hmmdiv.kernels import cache
+from hmmdiv.stages.code_digest import code_digest
 
 
 def run() -> None:
-    """Train on and recognise a few frames of noise."""
-    frames = np.random.default_rng(0).standard_normal((20, 2), np.float32)
-    utterance = Utterance("noise", "", "", "train", "", 0.2, [Word("a", ["a"])])
+    """Leaves a mark in the cache, which spares later studies on this host even the imports."""
+    mark = cache.entry_name("compiled", code_digest("compile_kernels"), platform.node())
+    if cache.read(mark) is not None:
+        return
+    _use_every_kernel()
+    if not cache.write(mark, b""):
+        print(
+            "No cache folder is writable, so each job compiles any kernel that is not there. "
+            "If that is slow, set NUMBA_CACHE_DIR to a folder of your own.",
+            file=sys.stderr,
+        )
+
+
+def _use_every_kernel() -> None:
+    """Compute the features of a little noise, train on it and recognise it."""
+    import numpy as np
+
+    from hmmdiv.corpus.manifest import Utterance, Word
+    from hmmdiv.features.cepstra import mfcc
+    from hmmdiv.inference.loop import phone_loop
+    from hmmdiv.inference.posteriors import TranscribedSpeech
+    from hmmdiv.inference.speech import FramesInMemory, Speech
+    from hmmdiv.recognition.decode import Decoder
+    from hmmdiv.settings.recipe import RecipeSections
+    from hmmdiv.training.accumulate import accumulate
+    from hmmdiv.training.flat_start import flat_start
+
+    frames = mfcc(np.random.default_rng(0).uniform(-0.5, 0.5, 4000).astype(np.float32), 16000)
+    utterance = Utterance("noise", "", "", "train", "", 0.25, [Word("a", ["a"])])
     speech = Speech([utterance], FramesInMemory({utterance.name: frames}))
     data = TranscribedSpeech(speech)
     models = flat_start(data, RecipeSections())
