@@ -8,6 +8,7 @@ from pathlib import Path
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings
 from hmmdiv.corpus.lexicon import load_lexicon
+from hmmdiv.corpus.manifest import Word
 from hmmdiv.corpus.phone_map import fold_words
 from hmmdiv.corpus.phones import spellings
 from hmmdiv.corpus.sources import CMUDICT
@@ -35,10 +36,14 @@ def _from_phones(entries: Sequence[Entry], has_phones: bool) -> None:
     counts: Counter[str] = Counter()
     for phones in said:
         counts.update(phones.split())
-    del counts[WORD_BOUNDARY]
+    has_boundaries = counts.pop(WORD_BOUNDARY, 0) > 0
     spelt = spellings(counts)
     for entry, phones in zip(entries, said, strict=True):
         entry.words = phone_words(phones, entry.text if has_phones else "", spelt)
+        if has_boundaries and len(entry.words) == 1 and not entry.words[0].text:
+            # A lone word with no text would mean that the boundaries are unknown.
+            ways = entry.words[0].pronunciations
+            entry.words = [Word(ways[0], ways)]
         if not phones.strip():
             entry.fault = "no transcript", "there are no phones. Add them, or remove the utterance."
 

@@ -1,3 +1,4 @@
+import pytest
 from corpora import errors_of, prepared, rows_of, skips_of, utterances_of, write_table, write_wav
 
 
@@ -5,6 +6,13 @@ def test_phones_are_used_unless_a_lexicon_is_given(tmp_path):
     corpus = write_table(tmp_path, [row | {"phones": "nan 1 | @"} for row in rows_of([6, 6])])
     assert utterances_of(corpus)[0].phones[:2] == ["DH", "AH"]
     assert utterances_of(corpus | {"lexicon": []})[0].phones == ["nan", "1", "@"]
+
+
+@pytest.mark.parametrize(("other", "text"), [("a b | c", "k a t"), ("a b c", "")])
+def test_phones_with_no_bar_are_one_word_if_the_corpus_marks_boundaries(tmp_path, other, text):
+    rows = [row | {"text": "", "phones": other} for row in rows_of([6, 6])]
+    rows[0]["phones"] = "k a t"
+    assert utterances_of(write_table(tmp_path, rows))[0].words == [(text, ["k a t"])]
 
 
 def test_rows_may_be_stretches_of_one_recording(tmp_path):
