@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ import hmmdiv
 from hmmdiv import Hmm, InputError, average_divergence, divergence_matrix, global_divergence
 from hmmdiv.divergence import blocks, states
 from hmmdiv.divergence.chains import Chains, expected_frames
+from hmmdiv.model.model_set import FrontEnd
 
 seeds = st.integers(0, 2**32 - 1)
 METHODS = ["bound", "matched", "variational", "sampled"]
@@ -137,3 +140,13 @@ def test_a_left_to_right_model_lasts_the_sum_of_its_geometric_stays():
     hmm = random_hmm(np.random.default_rng(7), 4, left_to_right=True)
     [frames] = expected_frames(Chains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
     assert frames == pytest.approx(1 / (1 - hmm.transitions.diagonal()))
+
+
+def test_models_under_different_projections_are_refused(tiny):
+    models = hmmdiv.load_models(tiny / "after.mmf")
+    first, second = (
+        replace(models, front_end=FrontEnd(projection=scale * np.eye(39))) for scale in (1, 2)
+    )
+    assert divergence_matrix(first, first).shape == (6, 6)
+    with pytest.raises(InputError, match="another LDA projection"):
+        divergence_matrix(first, second)

@@ -1,5 +1,6 @@
 """What people type. A command's module imports the library only when the command runs."""
 
+import io
 import sys
 
 import typer
@@ -38,6 +39,9 @@ def _options() -> None:
 
 def main() -> None:
     """Run the command line. A fault in the user's input ends it with the message alone."""
+    # Tables are UTF-8 wherever they are sent, and phones are often not ASCII.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except (InputError, OSError) as error:

@@ -14,14 +14,19 @@ def require_comparable(first: ModelSet, second: ModelSet) -> None:
     """Refuse an empty set, and sets that are known to be trained on different features."""
     if not (first and second):
         raise InputError("There are no models to compare. Give at least one.")
-    one, other = (f"{models.mixtures.means.shape[2]} features" for models in (first, second))
-    if first.features and second.features:
-        one, other = (f"features ({models.features})" for models in (first, second))
-    if one != other:
+    if not first.shares_space_with(second):
+        one, other = map(_described, (first, second))
+        if one == other:
+            other = "another LDA projection of the same"
         raise InputError(
             f"Models of {one} cannot be compared with models of {other}. "
             "Train both on the same features."
         )
+
+
+def _described(models: ModelSet) -> str:
+    settings = f" ({models.features})" if models.features else ""
+    return f"{models.mixtures.means.shape[2]} features{settings}"
 
 
 def require_one_to_end(first: ModelSet, second: ModelSet) -> None:

@@ -11,13 +11,15 @@ def parameter_kind(models: ModelSet) -> str:
     """HTK's name for the set's features."""
     if isinstance(models, HtkModelSet):
         return models.parameter_kind or UNKNOWN
-    if models.features is None or models.features.convention != "htk":
+    if models.features is None or models.features.convention != "htk" or models.needs_adapting:
         return UNKNOWN
     return f"MFCC_0{'_D_A'[: 2 * models.features.deltas]}_Z"
 
 
 def require_same_kind(first: ModelSet, second: ModelSet) -> None:
     """Refuse sets from different front ends, such as Kaldi's and HTK's with 39 features each."""
+    if first.features and second.features:
+        return  # Both record their settings, which are compared wherever a distance is computed.
     kinds = [
         "librosa's MFCCs"
         if models.features and models.features.convention == "librosa"

@@ -1,6 +1,7 @@
 """Errors of a hypothesis against its reference, by unit-cost edit distance."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -31,8 +32,8 @@ def count_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> Errors:
 def aligned_pairs(reference: Sequence[str], hypothesis: Sequence[str]) -> list[tuple[str, str]]:
     """(said, heard) along the alignment that `count_errors` counts; "" is the missing side."""
     pairs: list[tuple[str, str]] = []
-    for tag, first, last, start, end in Levenshtein.opcodes(reference, hypothesis).as_list():
-        said = [""] * (end - start) if tag == "insert" else reference[first:last]
-        heard = [""] * (last - first) if tag == "delete" else hypothesis[start:end]
-        pairs.extend(zip(said, heard, strict=True))
+    for block in Levenshtein.opcodes(reference, hypothesis):
+        said = reference[block.src_start : block.src_end]
+        heard = hypothesis[block.dest_start : block.dest_end]
+        pairs.extend(zip_longest(said, heard, fillvalue=""))
     return pairs

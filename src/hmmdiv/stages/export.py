@@ -6,12 +6,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from hmmdiv.adaptation.speakers import adapted
 from hmmdiv.corpus.manifest import Utterance, read_manifest
 from hmmdiv.errors import InputError
 from hmmdiv.features.store import FeatureStore
 from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.files.whole import write_text
 from hmmdiv.inference.loop import phone_loop
+from hmmdiv.inference.speech import Speech
 from hmmdiv.interchange import htk_recogniser
 from hmmdiv.interchange.feature_kinds import parameter_kind
 from hmmdiv.interchange.htk_features import write_features
@@ -122,10 +124,11 @@ def _write_features(
 ) -> None:
     assert models.features is not None
     store = FeatureStore(origin.results.features(models.features), models.features)
+    source = adapted(models, Speech(list(utterances.values()), store)).source
     lists: dict[str, list[str]] = {"train": [], "test": []}
     for name, utterance in utterances.items():
         file = f"features/{name}.mfc"
-        write_features(folder / file, store.read([utterance.name]), parameter_kind(models))
+        write_features(folder / file, source.read([utterance.name]), parameter_kind(models))
         lists[utterance.split_in(origin.cell.fold)].append(f"{file}\n")
     for split, lines in lists.items():
         write_text(folder / f"{split}.scp", "".join(lines))
