@@ -1,0 +1,62 @@
+"""What a recogniser heard, and how far two agree."""
+
+from collections.abc import Mapping, Sequence
+
+from benchmarks.table import Check
+from hmmdiv.arrays import Float32Array
+from hmmdiv.files.tsv import read_rows
+from hmmdiv.inference.loop import Grammar, phone_loop
+from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.model.model_set import ModelSet
+from hmmdiv.recognition.decode import Decoder, Hypothesis
+from hmmdiv.recognition.scoring import count_errors, scored_phones
+from hmmdiv.settings.recipe import RecognitionSettings
+from hmmdiv.stages.layout import Cell
+
+Phones = Mapping[str, Sequence[str]]
+"""By utterance."""
+
+SEARCH = RecognitionSettings()
+LEAST_AGREEMENT = 98
+"""In per cent. The peers' beams, and ties in float32, change a few phones."""
+
+
+def accuracy(references: Phones, heard: Phones) -> float:
+    """In per cent. An utterance with no hypothesis is all deletions."""
+    errors = sum(sum(count_errors(said, heard.get(name, []))) for name, said in references.items())
+    return 100 * (1 - errors / sum(map(len, references.values())))
+
+
+def agreement(ours: Phones, theirs: Phones) -> Check:
+    """The check that two searches of the same models found the same phones."""
+    share = accuracy(ours, theirs)
+    return Check(f"{share:.1f}% of phones the same", share >= LEAST_AGREEMENT)
+
+
+def read_hypotheses(cell: Cell, iteration: int) -> tuple[Phones, Phones]:
+    """A group's references and hypotheses."""
+    rows = [row for row in read_rows(cell.hypotheses) if int(row["iteration"]) == iteration]
+    return (
+        {row["utterance"]: row["reference"].split() for row in rows},
+        {row["utterance"]: row["hypothesis"].split() for row in rows},
+    )
+
+
+def default_grammar(models: ModelSet) -> Grammar:
+    """The phone loop of the models' own bigram."""
+    assert models.bigram is not None
+    return phone_loop(models.bigram, SEARCH.bigram_weight, SEARCH.insertion_penalty)
+
+
+def recognise(models: ModelSet, grammar: Grammar, speech: Speech) -> Phones:
+    """Decode in this process."""
+    decoder = Decoder(models, grammar)
+
+    def decode(batch: Batch, frames: Float32Array) -> list[Hypothesis]:
+        return decoder.decode(frames, batch.first_frame)
+
+    paths = (path for batch in speech.map(decode) for path in batch)
+    return {
+        utterance.name: scored_phones(path.names, {})
+        for utterance, path in zip(speech.utterances, paths, strict=True)
+    }

@@ -1,0 +1,1 @@
+"""Each module has `measure(setting: Setting) -> Iterator[Row]`."""
