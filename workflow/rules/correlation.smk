@@ -18,6 +18,7 @@ rule correlate:
         divergences=[
             path for recipe in STUDY.recipes for path in divergence_tables(recipe).values()
         ],
+        diagnostics=DIAGNOSTIC_TABLES,
     output:
         record=step.record,
         summary=report(RESULTS.conclusion, "../report/summary.rst", category="Summary"),

@@ -189,6 +189,30 @@ $defs:
     - format
     title: CorpusSettings
     type: object
+  DiagnosticsSettings:
+    additionalProperties: false
+    description: Further analyses of each recipe's final models. [diagnostics.md](diagnostics.md) has
+      more.
+    properties:
+      cross_groups:
+        default: false
+        description: Score every group's models on every group's test speakers, and measure the ADD between
+          the groups' models of the same phone.
+        title: Cross Groups
+        type: boolean
+      durations:
+        default: false
+        description: Set each model's exact durations and expected visits against those of aligned test
+          speech.
+        title: Durations
+        type: boolean
+      dependence:
+        default: false
+        description: Measure how frames depend on each other, in test speech and in the models.
+        title: Dependence
+        type: boolean
+    title: DiagnosticsSettings
+    type: object
   DivergenceSettings:
     additionalProperties: false
     description: What is measured after each iteration.
@@ -622,6 +646,8 @@ properties:
     maxItems: 100
     title: Recipes
     type: array
+  diagnostics:
+    $ref: '#/$defs/DiagnosticsSettings'
   report:
     $ref: '#/$defs/ReportSettings'
   iterations_per_job:

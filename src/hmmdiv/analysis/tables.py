@@ -18,7 +18,7 @@ TEXT_COLUMNS = frozenset(
     {
         *("recipe", "group", "speaker", "utterance", "phone", "other", "scored_as", "heard"),
         *("method", "measure", "reason", "kind", "key", "text", "package", "version"),
-        *("reference", "hypothesis"),
+        *("reference", "hypothesis", "source"),
     }
 )
 

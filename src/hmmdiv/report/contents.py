@@ -4,8 +4,16 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from hmmdiv.report import listings
-from hmmdiv.report.figures import comparisons, matrices, phones, training
+from hmmdiv.report import diagnostic_listings, listings
+from hmmdiv.report.figures import (
+    comparisons,
+    cross_groups,
+    dependence,
+    durations,
+    matrices,
+    phones,
+    training,
+)
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.sheet import Sheet
 from hmmdiv.report.view import View
@@ -53,6 +61,10 @@ SECTIONS = {
         Exhibit(listings.across_groups),
         Exhibit(listings.group_differences),
     ],
+    "Models on other groups": [
+        Exhibit(cross_groups.cross_groups),
+        Exhibit(diagnostic_listings.cross_differences),
+    ],
     "Recipes compared": [
         Exhibit(comparisons.recipes, "study"),
         Exhibit(listings.recipes_compared, "study"),
@@ -68,5 +80,15 @@ SECTIONS = {
         Exhibit(listings.phone_correlations),
         Exhibit(listings.closer),
         Exhibit(listings.left_out),
+    ],
+    "What the models capture": [
+        Exhibit(diagnostic_listings.aligned),
+        Exhibit(durations.durations),
+        Exhibit(durations.phone_durations, "group"),
+        Exhibit(durations.states, "group"),
+        Exhibit(dependence.autocovariance),
+        Exhibit(dependence.information),
+        Exhibit(dependence.information_same_feature),
+        Exhibit(diagnostic_listings.neighbours),
     ],
 }

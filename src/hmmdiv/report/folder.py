@@ -39,12 +39,24 @@ _COLUMNS = {
     "skipped": "group kind utterances",
     "versions": "package version",
 }
+_OPTIONAL_COLUMNS = {
+    "aligned": "recipe group utterances unaligned speech_frames",
+    "autocovariance": "recipe group feature lag speech model",
+    "cross_add": "recipe group other method phone add reason",
+    "cross_groups": "recipe group other accuracy difference low high bigram_perplexity reason",
+    "durations": "recipe group phone frames probability tokens",
+    "information": "recipe group source lag any_feature same_feature",
+    "neighbours": "recipe group source pairs bits bits_given_state ceiling least_states "
+    "least_splits",
+    "states": "recipe group phone state stationary expected_visits aligned_visits",
+}
 
 
 def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
     """Every table in the folder by name, optional ones too."""
     paths = {path.stem: path for path in sorted(folder.glob("[!.]*.tsv"))}
-    if missing := [f"{name}.tsv" for name in _COLUMNS if name not in paths]:
+    needed = [*_COLUMNS, *["cross_add"] * ("cross_groups" in paths)]
+    if missing := [f"{name}.tsv" for name in needed if name not in paths]:
         lacks = f"lacks {', '.join(missing)}" if paths else "holds no tables"
         raise InputError(
             f"{folder} {lacks}. Give the folder that has a study's tables/ in it, "
@@ -57,8 +69,9 @@ def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
             f"{folder} is not in format {FORMAT_VERSION}, which this hmmdiv reads. "
             "Use the hmmdiv that versions.tsv names."
         )
-    for name in _COLUMNS:
-        _require_columns(paths[name], tables[name])
+    for name in _COLUMNS | _OPTIONAL_COLUMNS:
+        if name in tables:
+            _require_columns(paths[name], tables[name])
     series = {name: _series(tables[name]) for name in ("groups", "iterations", "correlations")}
     for name, found in series.items():
         if not found or found != series["groups"]:
@@ -66,11 +79,14 @@ def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
     for name in ("settings", "across_groups"):
         if set(distinct(tables["groups"], "recipe")) - set(tables[name]["recipe"]):
             raise damaged(paths[name], "lacks a recipe that groups.tsv lists")
+    for name in ("cross_groups", "cross_add", "durations", "states"):
+        if name in tables and set(_series(tables[name])) != set(series["groups"]):
+            raise damaged(paths[name], "does not list the study's recipes and groups")
     return tables
 
 
 def _require_columns(path: Path, table: pd.DataFrame) -> None:
-    for name in _COLUMNS[path.stem].split():
+    for name in (_COLUMNS | _OPTIONAL_COLUMNS)[path.stem].split():
         if name not in table:
             raise damaged(path, f'has no tab-separated column "{name}"')
         if name not in TEXT_COLUMNS and len(table) and not is_numeric_dtype(table[name]):

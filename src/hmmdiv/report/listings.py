@@ -1,6 +1,5 @@
 """The tables for readers. Each is a function from a view to a listing, in `report.contents`."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -13,6 +12,7 @@ from hmmdiv.report.wording import (
     DASH,
     iterations_up_to,
     measure_label,
+    missing_because,
     number,
     with_error,
     with_interval,
@@ -24,11 +24,6 @@ _MEAN = "mean of groups"
 
 def _records(rows: pd.DataFrame) -> list[Any]:
     return list(rows.itertuples(index=False))
-
-
-def _reasons(reasons: Iterable[str]) -> str:
-    given = list(dict.fromkeys(filter(None, reasons)))
-    return f" Where a number is missing: {'; '.join(given)}." if given else ""
 
 
 def _accuracy(row: Any) -> str:
@@ -82,7 +77,10 @@ def results(view: View) -> Listing:
             cells.append(with_interval(row.r, row.r_low, row.r_high, 3))
     return Listing(
         f"Accuracy and GADD after iteration {view.last_iteration}, and Pearson's r between them "
-        "over iterations." + _INTERVALS + _reasons(found["reason"][found["r_low"].isna()]) + note,
+        "over iterations."
+        + _INTERVALS
+        + missing_because(found["reason"][found["r_low"].isna()])
+        + note,
         header,
         rows,
     )
@@ -97,7 +95,7 @@ def measures_compared(view: View) -> Listing:
         "Pearson's r, Spearman's ρ, r between the changes from one iteration to the next, and the "
         "partial r given log-likelihood."
         + _INTERVALS
-        + _reasons(rows["reason"][rows["r"].isna() | (rows["measure"] == "gadd")])
+        + missing_because(rows["reason"][rows["r"].isna() | (rows["measure"] == "gadd")])
         + note,
         ["Group", "Measure", "r", "ρ", "r of changes", "Partial r"],
         [
@@ -125,7 +123,7 @@ def windows(view: View) -> Listing | None:
     return Listing(
         "Pearson's r between GADD and accuracy in each group, over every run of nine iterations "
         "and over all. The paper does not say which nine it took."
-        + _reasons(rows["reason"][rows["r"].isna()]),
+        + missing_because(rows["reason"][rows["r"].isna()]),
         ["Iterations", *view.groups],
         [[name, *cells] for name, cells in by_window.items()],
     )
@@ -154,7 +152,10 @@ def across_groups(view: View) -> Listing:
     rows = view.rows("across_groups")
     return Listing(
         "Correlation with final accuracy across groups, a point a group. GADD is over the common "
-        "phones." + _INTERVALS + " They take the groups as given." + _reasons(rows["reason"]),
+        "phones."
+        + _INTERVALS
+        + " They take the groups as given."
+        + missing_because(rows["reason"]),
         ["Measure", "r", "ρ"],
         [
             [measure_label(r.measure), with_interval(r.r, r.r_low, r.r_high, 2), number(r.rho, 2)]
@@ -171,7 +172,7 @@ def group_differences(view: View) -> Listing | None:
         "Differences in final accuracy between groups, in points."
         + _INTERVALS
         + " They are not corrected for the number of comparisons."
-        + _reasons(rows["reason"])
+        + missing_because(rows["reason"])
         + note,
         ["Group", "Minus group", "Difference"],
         [
@@ -209,7 +210,7 @@ def recipe_differences(view: View) -> Listing | None:
     listing = Listing(
         f"Final accuracy less that of {view.recipes[0]}, in points, paired by speaker."
         + _INTERVALS
-        + _reasons(rows["reason"])
+        + missing_because(rows["reason"])
         + note,
         ["Recipe", "Group", "Difference"],
         [
@@ -241,7 +242,7 @@ def phone_correlations(view: View) -> Listing:
     rows = view.rows("phone_correlations")
     return Listing(
         "Spearman's ρ between a pair's RADD and how often it is confused, and between a phone's "
-        "mean RADD and how often it is recognised." + _reasons(rows["reason"]),
+        "mean RADD and how often it is recognised." + missing_because(rows["reason"]),
         ["Group", "Method", "Pairs", "ρ, confused", "Phones", "ρ, recognised"],
         [
             [

@@ -42,6 +42,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def missing_because(reasons: Iterable[str]) -> str:
+    """A sentence to end a caption with, or nothing if every reason is empty."""
+    given = list(dict.fromkeys(filter(None, reasons)))
+    return f" Where a number is missing: {'; '.join(given)}." if given else ""
+
+
 def iterations_up_to(last: int) -> str:
     """As "iterations 1–9"."""
     return "iteration 1" if last == 1 else f"iterations 1{DASH}{last}"

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field, field_validator, model_validator
 
 from hmmdiv.settings.corpus import SelectionSettings
+from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.names import require_own_folders
 from hmmdiv.settings.recipe import Recipe, RecipeSections
 from hmmdiv.settings.report import ReportSettings
@@ -22,6 +23,7 @@ class Study(RecipeSections, SelectionSettings):
         description="Each has a name and overrides the five sections by key; lists replace. "
         "Without any there is one, named `default`.",
     )
+    diagnostics: DiagnosticsSettings = Field(default_factory=DiagnosticsSettings)
     report: ReportSettings = Field(default_factory=ReportSettings)
     # No result depends on it, so it is left out of every dump and record of the settings.
     iterations_per_job: int | None = Field(

@@ -10,7 +10,8 @@ from hmmdiv.analysis.summary import summary_text
 from hmmdiv.analysis.tables import write_table
 from hmmdiv.files.whole import write_text
 from hmmdiv.settings.study import Study
-from hmmdiv.stages import gather_corpus, provenance
+from hmmdiv.stages import diagnostic_tables, gather_corpus, provenance
+from hmmdiv.stages.gather_diagnostics import gather_diagnostics
 from hmmdiv.stages.gather_recipes import gather_recipe, with_pseudonyms
 from hmmdiv.stages.layout import Results
 
@@ -19,8 +20,12 @@ def run(output: Path, study: Study) -> None:
     """Write every table, and last of all summary.txt, whose presence says that they are whole."""
     results = Results(output)
     tables = with_statistics(_gather(results, study), study.seed)
+    tables |= gather_diagnostics(results, study)
     summary = results.tables / "summary.txt"
     summary.unlink(missing_ok=True)
+    # The report shows whatever it finds, so none may be left from other settings.
+    for name in diagnostic_tables.EVERY:
+        (results.tables / f"{name}.tsv").unlink(missing_ok=True)
     for name, table in tables.items():
         write_table(results.tables / f"{name}.tsv", table)
     write_text(summary, summary_text(tables))

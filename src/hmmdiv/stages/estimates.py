@@ -112,6 +112,20 @@ def measuring(corpus: Size, series: int, recipe: RecipeSections) -> Cost:
     return Cost(300 + 2 * series, 2 + 1e-4 * corpus.utterances + 0.05 * series * each * slow)
 
 
+def cross_testing(corpus: Size, groups: int, folds: int, recipe: RecipeSections) -> Cost:
+    """Every group's final models on all test speech."""
+    last = range(recipe.training.iterations, recipe.training.iterations + 1)
+    megabytes, seconds = recognising(corpus, corpus, recipe, last)
+    return Cost(megabytes + 2 * groups * folds, groups * folds * (seconds + 0.02 * groups))
+
+
+def diagnosing(corpus: Size, groups: int, folds: int, recipe: RecipeSections) -> Cost:
+    """One alignment of all test speech, and statistics on a sample of each group's."""
+    last = range(recipe.training.iterations, recipe.training.iterations + 1)
+    megabytes, seconds = recognising(corpus, corpus, recipe, last)
+    return Cost(megabytes + 200, folds * (3 * seconds + 3 * groups))
+
+
 def correlating(corpus: Size, series: int, iterations: int, folds: int) -> Cost:
     """`iterations` is the sum over recipes, and `series` the number of one recipe's."""
     hypotheses = corpus.test_utterances * folds * iterations

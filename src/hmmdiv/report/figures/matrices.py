@@ -1,7 +1,7 @@
 """Figures with a row or a leaf for each phone of one group."""
 
 import numpy as np
-from matplotlib.colors import PowerNorm
+from matplotlib.colors import Normalize, PowerNorm
 
 from hmmdiv.analysis.clustering import cluster_phones
 from hmmdiv.analysis.tables import distinct
@@ -48,7 +48,7 @@ def add_matrices(view: View) -> Sheet:
     panels = _squares(sheet, len(shown), phones, phones)
     for panel, iteration in zip(panels, shown, strict=True):
         panel.heading = f"Group {view.group}, iteration {iteration}"
-        _fill(panel, series[iteration].in_order(phones).add, ADD_COLOURS, norm)
+        fill(panel, series[iteration].in_order(phones).add, ADD_COLOURS, norm)
     _colour_bar(sheet, "ADD (nats)", ADD_COLOURS, norm)
     return sheet
 
@@ -69,7 +69,7 @@ def confusions(view: View) -> Sheet:
     (panel,) = _squares(sheet, 1, [*phones, "ins"], [*phones, "del"], ("Said", "Recognised"))
     panel.heading = f"Group {view.group}"
     norm = PowerNorm(0.5, 0, 100)
-    _fill(panel, 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), "Blues", norm)
+    fill(panel, 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), "Blues", norm)
     _colour_bar(sheet, "Share of row (%)", "Blues", norm)
     return sheet
 
@@ -135,7 +135,8 @@ def _squares(
     return panels
 
 
-def _fill(panel: Panel, values: Float64Array, colours: str, norm: PowerNorm) -> None:
+def fill(panel: Panel, values: Float64Array, colours: str, norm: Normalize) -> None:
+    """A cell for each value, at 0, 1, 2... from the top left."""
     edges = [np.arange(count + 1) - 0.5 for count in values.shape[::-1]]
     panel.pcolormesh(*edges, values, cmap=colours, norm=norm, rasterized=True)
     panel.set(xlim=edges[0][[0, -1]], ylim=edges[1][[-1, 0]])
@@ -144,7 +145,7 @@ def _fill(panel: Panel, values: Float64Array, colours: str, norm: PowerNorm) -> 
 def _colour_bar(sheet: Sheet, title: str, colours: str, norm: PowerNorm) -> None:
     steps, width = 200, 2.4
     bar = sheet.panel((sheet.width - width) / 2 + 0.1, sheet.height + 0.04, width, 0.07)
-    _fill(bar, np.linspace(0, 1, steps)[None], colours, PowerNorm(1, 0, 1))
+    fill(bar, np.linspace(0, 1, steps)[None], colours, PowerNorm(1, 0, 1))
     top = float(norm.inverse(1.0))
     rounded = [first * 10**power for power in range(12) for first in (1, 2, 5)]
     values = [0, *[value for value in rounded if value <= top][-4:]]

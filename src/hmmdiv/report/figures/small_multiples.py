@@ -10,7 +10,12 @@ from hmmdiv.report.view import View
 
 
 def panel_a_group(
-    view: View, titles: tuple[str, str], caption: str, legend: dict[str, Look] | None = None
+    view: View,
+    titles: tuple[str, str],
+    caption: str,
+    legend: dict[str, Look] | None = None,
+    *,
+    left: float = 0.3,
 ) -> tuple[Sheet, dict[str, Panel]]:
     """The sheet, and each group's panel. `titles` are those of x and y."""
     count = len(view.groups)
@@ -20,7 +25,7 @@ def panel_a_group(
         sheet.legend(legend)
     top = sheet.height
     height = min(0.8 * sheet.width / columns, 2.0)
-    panels = sheet.grid(count, columns, height, left=0.3, under=0.16, indent=0.14)
+    panels = sheet.grid(count, columns, height, left=left, under=0.16, indent=0.14)
     sheet.write(titles[1], EDGE, (top + sheet.height) / 2, Style(upward=True))
     sheet.x_title(titles[0])
     for group, panel in zip(view.groups, panels, strict=True):

@@ -1,0 +1,115 @@
+"""One recipe's final models of every group: on every group's test speakers, and on each other."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import combinations_with_replacement, product
+from pathlib import Path
+
+import numpy as np
+
+from hmmdiv.adaptation.speakers import adapted
+from hmmdiv.arrays import IntArray
+from hmmdiv.corpus.manifest import Utterance, read_manifest
+from hmmdiv.divergence.add import add_matrices
+from hmmdiv.divergence.estimate import mean_and_error
+from hmmdiv.divergence.states import state_divergence
+from hmmdiv.features.store import FeatureStore
+from hmmdiv.files.tsv import read_rows, write_rows
+from hmmdiv.inference.bigram import perplexity
+from hmmdiv.inference.loop import phone_loop
+from hmmdiv.inference.speech import Speech
+from hmmdiv.model.model_set import ModelSet
+from hmmdiv.model.storage import read_models
+from hmmdiv.recognition.decode import Decoder
+from hmmdiv.recognition.scoring import Errors, count_errors, scored_phones
+from hmmdiv.settings.divergence import DivergenceSettings
+from hmmdiv.settings.recipe import RecipeSections
+from hmmdiv.stages.diagnostic_tables import cross_tables
+from hmmdiv.stages.layout import Cell, Results
+from hmmdiv.stages.recognize import _bigram, _decoded
+
+SCORE_COLUMNS = (
+    *("group", "fold", "other", "speaker"),
+    *(*Errors._fields, "reference_phones", "bigram_perplexity"),
+)
+ADD_COLUMNS = ("group", "fold", "other", "method", "phone", "add", "reason")
+
+OTHER_SPACE = "the two groups' models lie in different feature spaces"
+NO_PHONE = "no phone is measured in all groups"
+
+Row = tuple[object, ...]
+
+
+def run(
+    output: Path,
+    recipe: str,
+    folds: int | None,
+    settings: RecipeSections,
+    seed: int,
+    threads: int = 1,
+) -> None:
+    """Write cross_groups.tsv and cross_add.tsv in the recipe's folder."""
+    results = Results(output)
+    last = settings.training.iterations
+    final = {cell: read_models(cell.models(last)) for cell in results.cells(recipe, folds)}
+    paths = cross_tables(results, recipe)
+    write_rows(paths["cross_groups"], SCORE_COLUMNS, _scores(results, final, settings, threads))
+    write_rows(paths["cross_add"], ADD_COLUMNS, _distances(final, settings.divergence, seed))
+
+
+def _scores(
+    results: Results, final: Mapping[Cell, ModelSet], settings: RecipeSections, threads: int
+) -> Iterator[Row]:
+    """A speaker has one side and one fold in all groups, so no model of that fold has met them."""
+    tested: dict[tuple[str, int | None], list[Utterance]] = {(c.group, c.fold): [] for c in final}
+    folds = {cell.fold for cell in final}
+    for utterance, fold in product(read_manifest(results.utterances), folds):
+        if utterance.split_in(fold) == "test":
+            tested[utterance.group, fold].append(utterance)
+    store = FeatureStore(results.features(settings.features), settings.features)
+    folding = {row["phone"]: row["scored_as"] for row in read_rows(results.scoring_map)}
+    loop = settings.recognition
+    for cell, models in final.items():
+        bigram = _bigram(models, loop, results, cell.fold)
+        decoder = Decoder(models, phone_loop(bigram, loop.bigram_weight, loop.insertion_penalty))
+        for (other, fold), utterances in tested.items():
+            if fold == cell.fold:
+                speech = adapted(models, Speech(utterances, store, threads))
+                surprise = round(perplexity(bigram, utterances), 4)
+                for speaker, counts in _errors_by_speaker(decoder, speech, folding).items():
+                    yield cell.group, fold, other, speaker, *counts.tolist(), surprise
+        where = f", fold {cell.fold}" if cell.fold else ""
+        print(f"Tested the models of group {cell.group}{where} on every group", file=sys.stderr)
+
+
+def _errors_by_speaker(
+    decoder: Decoder, speech: Speech, folding: Mapping[str, str]
+) -> dict[str, IntArray]:
+    counts: dict[str, IntArray] = defaultdict(lambda: np.zeros(4, np.int64))
+    for utterance, path in zip(speech.utterances, _decoded(decoder, speech), strict=True):
+        said, heard = (scored_phones(phones, folding) for phones in (utterance.phones, path.names))
+        counts[utterance.speaker] += (*count_errors(said, heard), len(said))
+    return counts
+
+
+def _distances(
+    final: Mapping[Cell, ModelSet], settings: DivergenceSettings, seed: int
+) -> Iterator[Row]:
+    """Over the phones that all groups measure, so that any two means can be compared."""
+    measured = (set(models.measured(settings.min_examples)) for models in final.values())
+    phones = sorted(set.intersection(*measured))
+    methods = list(dict.fromkeys(["bound", *settings.methods]))
+    costs = [state_divergence(method, seed) for method in methods]
+    for one, other in combinations_with_replacement(final, 2):
+        if one.fold != other.fold:
+            continue
+        key, first, second = (one.group, one.fold, other.group), final[one], final[other]
+        if not (phones and first.shares_space_with(second)):
+            reason = OTHER_SPACE if phones else NO_PHONE
+            yield from ((*key, method, None, None, reason) for method in methods)
+            continue
+        matrices = add_matrices(first.select(phones), second.select(phones), costs)
+        for method, matrix in zip(methods, matrices, strict=True):
+            same = mean_and_error(matrix, axes=2)[0].diagonal().tolist()
+            yield from ((*key, method, *pair, "") for pair in zip(phones, same, strict=True))

@@ -1,0 +1,84 @@
+"""What one recipe's final models capture of their groups' test speech."""
+
+import sys
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from hmmdiv.adaptation.speakers import adapted
+from hmmdiv.corpus.manifest import read_manifest
+from hmmdiv.diagnostics.aligned import align_all, stretches
+from hmmdiv.diagnostics.dependence import Comparison, Covariance, Information, Neighbours
+from hmmdiv.diagnostics.durations import Duration, State, Tally
+from hmmdiv.features.store import FeatureStore
+from hmmdiv.files.tsv import write_rows
+from hmmdiv.inference.speech import Speech
+from hmmdiv.model.model_set import ModelSet
+from hmmdiv.model.storage import read_models
+from hmmdiv.settings.diagnostics import DiagnosticsSettings
+from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.stages.diagnostic_tables import diagnosed_tables
+from hmmdiv.stages.layout import Results
+
+COLUMNS = {
+    "aligned": ("utterances", "unaligned", "speech_frames"),
+    "durations": Duration._fields,
+    "states": State._fields,
+    "autocovariance": Covariance._fields,
+    "information": Information._fields,
+    "neighbours": Neighbours._fields,
+}
+
+Rows = Iterable[tuple[object, ...]]
+
+
+def run(
+    output: Path,
+    recipe: str,
+    folds: int | None,
+    iteration: int,
+    features: FeatureSettings,
+    settings: DiagnosticsSettings,
+    seed: int,
+    threads: int = 1,
+) -> None:
+    """Write the tables that `settings` ask for in the recipe's folder."""
+    results = Results(output)
+    everyone = read_manifest(results.utterances)
+    store = FeatureStore(results.features(features), features)
+    paths = diagnosed_tables(results, recipe, settings)
+    tables: dict[str, list[tuple[object, ...]]] = {name: [] for name in paths}
+    for cell in results.cells(recipe, folds):
+        tested = [u for u in everyone if u.group == cell.group and u.split_in(cell.fold) == "test"]
+        models, speech = read_models(cell.models(iteration)), Speech(tested, store, threads)
+        rng = np.random.default_rng([seed, zlib.crc32(cell.group.encode()), cell.fold or 0])
+        for name, rows in _diagnosed(models, speech, settings, rng).items():
+            tables[name] += [(cell.group, cell.fold, *row) for row in rows]
+        place = cell.folder.relative_to(results.recipe(recipe))
+        *_, unaligned, _ = tables["aligned"][-1]
+        print(f"{recipe}/{place}: {unaligned} of {len(tested)} not aligned", file=sys.stderr)
+    for name, path in paths.items():
+        write_rows(path, ("group", "fold", *COLUMNS[name]), tables[name])
+
+
+def _diagnosed(
+    models: ModelSet, stored: Speech, settings: DiagnosticsSettings, rng: np.random.Generator
+) -> dict[str, Rows]:
+    heard = adapted(models, stored)
+    aligned = list(align_all(models, heard))
+    frames = sum(part.stop - part.start for one in aligned for part in stretches(one.alignment))
+    utterances = len(stored.utterances)
+    tables: dict[str, Rows] = {"aligned": [(utterances, utterances - len(aligned), frames)]}
+    if settings.durations:
+        tally = Tally(models, (one.alignment for one in aligned))
+        tables |= {"durations": tally.durations(), "states": tally.states()}
+    if settings.dependence and frames:
+        comparison = Comparison(models, aligned, stored.source, heard.source, rng)
+        tables |= {
+            "autocovariance": comparison.autocovariances(),
+            "information": comparison.information(),
+            "neighbours": comparison.neighbours(),
+        }
+    return tables
