@@ -35,6 +35,15 @@ class Cell:
         """The perplexity of the test references."""
         return self.folder / "bigram.tsv"
 
+    @property
+    def warps(self) -> Path:
+        """Each speaker's warp, if the recipe warps."""
+        return self.folder / "warps.tsv"
+
+    def fits(self, iteration: int) -> Path:
+        """In the pool of all groups: each group's row of the log of an iteration."""
+        return self.folder / "fits" / f"{iteration:02}.tsv"
+
     def part(self, table: Path, iterations: range) -> Path:
         """The rows of one of the tables above that a job of a few iterations writes."""
         return self.folder / "parts" / f"{table.stem}-{iterations[0]:02}-{iterations[-1]:02}.tsv"
@@ -75,6 +84,15 @@ class Results:
         """One series of models."""
         folder = self.recipe(recipe) / folder_name(group)
         return Cell(group, fold, folder if fold is None else folder / f"fold-{fold}")
+
+    def pool(self, recipe: str, fold: int | None) -> Cell:
+        """The series trained on all groups together. No group's folder has a dot in its name."""
+        folder = self.recipe(recipe) / "all.groups"
+        return Cell("", fold, folder if fold is None else folder / f"fold-{fold}")
+
+    def tuning(self, recipe: str, fold: int | None) -> Path:
+        """The held-out accuracy of each bigram weight and penalty that was tried, best first."""
+        return self.pool(recipe, fold).folder / "tuning.tsv"
 
     def any_cell(self, recipe: str) -> Cell:
         """The pattern of a recipe's series, with Snakemake's wildcard `place` for the folder."""
