@@ -22,15 +22,15 @@ rule download_corpus:
     resources:
         **step.resources,
     params:
-        job=unless_present(step),
+        job=step.job,
     localrule: True
     message:
-        "Downloading speechocean762, unless it is there"
+        "Downloading speechocean762"
     shell:
         RUN_STAGE
 
 
-step = Step(
+step = PREPARE = Step(
     "prepare_corpus",
     dict(
         output=RESULTS.root,
@@ -47,7 +47,7 @@ checkpoint prepare_corpus:
     """Read, check, group and split the corpus into one manifest."""
     input:
         step.rerun_if_stale,
-        download=downloaded(DOWNLOAD),
+        download=DOWNLOAD.record if sources.needs_download(STUDY.corpus) else [],
     output:
         record=step.record,
         utterances=RESULTS.utterances,

@@ -1,4 +1,5 @@
-step = COMPILE = Step("compile_kernels", {}, estimates.COMPILING)
+# The cache may have been emptied since the last run, and a look at it is quick.
+step = COMPILE = Step("compile_kernels", {}, estimates.COMPILING, changed=lambda: True)
 
 
 rule compile_kernels:
@@ -44,7 +45,7 @@ rule extract_features:
         utterances=RESULTS.utterances,
         # An edit to a recording can leave the manifest as it was.
         recordings=RESULTS.sources,
-        kernels=ancient(COMPILE.record),
+        kernels=step.kernels,
     output:
         record=step.record,
         store=RESULTS.root / "features" / "{store}.mfcc",

@@ -21,7 +21,7 @@ for recipe in STUDY.recipes:
                 scoring_map=RESULTS.scoring_map,
                 features=RESULTS.features(recipe.features),
                 models=[cell.models(iteration) for iteration in part],
-                kernels=ancient(COMPILE.record),
+                kernels=step.kernels,
             output:
                 record=step.record,
                 table=step.table,

@@ -36,19 +36,29 @@ class Step:
             "runtime": lambda wildcards, attempt: self.cost(wildcards).runtime(attempt),
         }
 
+    def is_stale(self, wildcards):
+        record = filled(self.record, wildcards)
+        return not self._job(wildcards).is_recorded(record, RESULTS.root) or bool(
+            self._changed and self._changed()
+        )
+
     def rerun_if_stale(self, wildcards):
         """An input function that adds no input.
 
         Snakemake keeps its own account of params in the working directory, and takes results
         for fresh when that is lost or elsewhere. The record stays with the results.
         """
-        record = filled(self.record, wildcards)
-        if workflow.is_main_process and (
-            not self._job(wildcards).is_recorded(record, RESULTS.root)
-            or (self._changed and self._changed())
-        ):
-            workflow.dag.forcefiles.add(str(record))
+        if workflow.is_main_process and self.is_stale(wildcards):
+            workflow.dag.forcefiles.add(str(filled(self.record, wildcards)))
         return []
+
+    def kernels(self, wildcards):
+        """An input function: a job that must run anyway waits for the kernels.
+
+        As a standing input they would rerun everything. As an `ancient` one they would make
+        Snakemake overlook every other reason to rerun.
+        """
+        return COMPILE.record if workflow.is_main_process and self.is_stale(wildcards) else []
 
     def job(self, wildcards, threads):
         job = self._job(wildcards)
@@ -123,7 +133,8 @@ def cell_step(stage, recipe, part, table, cost, **arguments):
         share=share_of_speech,
     )
     step.table = table
-    step.subject = f"group {{wildcards.place}}{titled(recipe)}, iterations {part[0]}-{part[-1]}"
+    span = f"iterations {part[0]}-{part[-1]}" if len(part) > 1 else f"iteration {part[0]}"
+    step.subject = f"group {{wildcards.place}}{titled(recipe)}, {span}"
     return step
 
 
@@ -141,18 +152,6 @@ def join_step(recipe, table):
     )
     step.parts = tables
     return step
-
-
-def downloaded(step):
-    """The record of a download as an input, unless the user brought the corpus."""
-    missing = sources.needs_download(STUDY.corpus)
-    return ancient(step.record) if missing or step.record.exists() else []
-
-
-def unless_present(step):
-    """A params function for the download, which --forceall or an upgrade must not repeat."""
-    done = {} if sources.needs_download(STUDY.corpus) else {"command": "true"}
-    return lambda wildcards, threads: step.job(wildcards, threads) | done
 
 
 def always(name):

@@ -56,7 +56,7 @@ def whole_study(_):
     with plain_errors():
         sources.require_present(STUDY.corpus)
     # The kernels are named here so that they compile while the corpus is read.
-    return [RESULTS.conclusion, RESULTS.report, COMPILE.record]
+    return [RESULTS.conclusion, RESULTS.report, *([COMPILE.record] * PREPARE.is_stale({}))]
 
 
 @cache

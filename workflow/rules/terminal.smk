@@ -37,7 +37,7 @@ class Progress(logging.Filter):
             return True
         if event == LogEvent.JOB_INFO and record.rule_msg:
             if not workflow.output_settings.quiet:
-                print(f"[{self.done} of {len(workflow.dag)} done] {record.rule_msg}", file=sys.stderr)
+                sys.stderr.write(f"[{self.done} of {len(workflow.dag)} done] {record.rule_msg}\n")
             return False
         # A failed command comes with its whole text and lists of files. Its log says more.
         if event == LogEvent.JOB_ERROR or "returned non-zero exit status" in str(record.msg):

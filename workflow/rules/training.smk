@@ -20,7 +20,7 @@ for recipe in STUDY.recipes:
                 utterances=RESULTS.utterances,
                 features=RESULTS.features(recipe.features),
                 start=cell.models(part[0] - 1) if part[0] > 1 else [],
-                kernels=ancient(COMPILE.record),
+                kernels=step.kernels,
             output:
                 record=step.record,
                 models=[cell.models(iteration) for iteration in part],

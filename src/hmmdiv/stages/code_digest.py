@@ -52,7 +52,7 @@ def _imported(path: Path) -> tuple[set[Path], set[str]]:
     modules = set(_modules(source))
     own = {file for module in modules for file in _files(module)}
     # Readers, divergence methods and templates are chosen by name, from the module's own folder.
-    if b"import_module(" in source or b"PackageLoader(" in source:
+    if re.search(rb"(import_module|PackageLoader)\(", source):
         own |= {p for p in path.parent.rglob("*.*") if "__pycache__" not in p.parts and p.is_file()}
     return own, {module.partition(".")[0] for module in modules} & _LIBRARIES
 

@@ -1,0 +1,76 @@
+import json
+import os
+import re
+import shlex
+import sys
+from collections import defaultdict
+from importlib.util import find_spec
+
+import pytest
+
+from hmmdiv.settings.load import parse_study
+from hmmdiv.stages import estimates
+from workflow import runs, stand_in_scheduler
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        not find_spec("snakemake_executor_plugin_slurm"), reason="needs the cluster extra"
+    ),
+]
+
+OPTIONS = {
+    "slurm": "--slurm-init-seconds-before-status-checks 1"
+    " --default-resources slurm_account=speech slurm_partition=short",
+    "generic": "--seconds-between-status-checks 1 --latency-wait 2"
+    " --default-resources account=speech partition=short",
+}
+REQUEST = {
+    "slurm": r"-A speech -p short -t (?P<runtime>\d+) --mem (?P<mem>\d+) .*--cpus-per-task=1 ",
+    "generic": r"-A speech -q short -l select=1:ncpus=1:mem=(?P<mem>\d+)mb"
+    r" -l walltime=(?P<runtime>\d+):00",
+}
+
+
+@pytest.fixture
+def queue(tmp_path):
+    """The stand-ins' folder, which is also to lead the PATH."""
+    folder = tmp_path / "queue"
+    folder.mkdir()
+    for name in stand_in_scheduler.COMMANDS:
+        call = shlex.join([sys.executable, "-S", stand_in_scheduler.__file__, str(folder), name])
+        (folder / name).write_text(f'#!/bin/sh\nexec {call} "$@"\n')
+        (folder / name).chmod(0o755)
+    return folder
+
+
+@pytest.mark.parametrize("profile", ["slurm", "generic"])
+def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
+    profile, queue, first_run, corpus, tmp_path
+):
+    settings = runs.study(corpus, iterations_per_job=2 if profile == "generic" else None)
+    runs.save(tmp_path, settings)
+    path = {"PATH": f"{queue}{os.pathsep}{os.environ['PATH']}"}
+    options = ["--profile", profile, "--jobs", 2, *OPTIONS[profile].split()]
+    print(runs.hmmdiv_run(tmp_path, *options, environment=path))
+    assert runs.tables(tmp_path / "out") == first_run.tables
+
+    requests = defaultdict(list)
+    for file in sorted(queue.glob("*.json"), key=lambda file: int(file.stem)):
+        submission = json.loads(file.read_text())
+        job = re.search(r"--target-jobs '?([\w:=-]+)", submission["script"])[1]
+        request = re.search(REQUEST[profile], " ".join(submission["arguments"]))
+        assert request, submission
+        requests[job].append((int(request["mem"]), int(request["runtime"])))
+    assert {job.partition(":")[0].partition("_from")[0] for job in requests} == {
+        *("compile_kernels", "prepare_corpus", "extract_features", "train", "recognize"),
+        *("measure_divergence", "correlate", "draw"),
+    }, "trivial rules stay on the submitting host"
+
+    sizes = estimates.group_sizes(tmp_path / "out" / "corpus" / "groups.tsv")
+    recipe = parse_study(settings).recipes[0]
+    iterations = range(1, (settings["iterations_per_job"] or 3) + 1)
+    cost = estimates.training(estimates.total(sizes), sizes["6"], recipe, iterations)
+    memory, minutes = cost.mem_mb(1), cost.runtime(1)
+    assert requests.pop(stand_in_scheduler.VICTIM) == [(memory, minutes), (2 * memory, 2 * minutes)]
+    assert all(len(attempts) == 1 for attempts in requests.values())

@@ -1,0 +1,125 @@
+import os
+import shutil
+
+import numpy as np
+import pytest
+import soundfile
+
+from hmmdiv.stages.code_digest import dependencies
+from workflow import runs
+
+FEATURES = "out/features/htk-16000.mfcc"
+
+
+def test_the_bigram_weight_reruns_recognition_but_not_training(finished, first_run, corpus):
+    output = finished / "out"
+    models, everything = runs.times(output, "*.npz"), runs.times(output)
+    runs.save(finished, runs.study(corpus, recognition={"bigram_weight": 2}))
+    assert runs.planned(finished) == {"recognize", "correlate", "draw"}
+    assert runs.times(output) == everything, "a dry run changes nothing"
+
+    runs.snakemake(finished, "out/tables/summary.txt")
+    assert runs.times(output, "*.npz") == models
+    assert runs.tables(output)["iterations.tsv"] != first_run.tables["iterations.tsv"]
+    (kept,) = (output / "earlier").iterdir()
+    assert runs.tables(kept) == first_run.tables
+    assert (kept / "report.html").exists()
+    assert not (output / "report.html").exists(), "it showed the earlier tables"
+
+
+def test_an_edited_recording_of_the_same_length_and_age_gets_new_features(corpus, tmp_path):
+    own = shutil.copytree(corpus, tmp_path / "corpus")
+    runs.save(tmp_path, runs.study(own))
+    runs.snakemake(tmp_path, FEATURES)
+    before = (tmp_path / FEATURES).read_bytes()
+    recording = next(own.rglob("*.wav"))
+    samples, rate = soundfile.read(recording)
+    soundfile.write(recording, np.flip(samples), rate)
+    os.utime(recording, (1e9, 1e9))
+    runs.snakemake(tmp_path, FEATURES)
+    assert (tmp_path / FEATURES).read_bytes() != before
+
+
+def test_an_edit_to_the_decoder_reruns_recognition_but_not_training(finished):
+    edited = runs.edited_package(finished, "recognition/decode.py", '"""', '""" ')
+    assert runs.planned(finished, environment=edited) == {"recognize", "correlate", "draw"}
+
+
+@pytest.mark.parametrize(
+    ("stage", "used", "unused"),
+    [
+        ("prepare_corpus", "corpus/readers/timit.py", "training/update.py"),
+        ("extract_features", "features/htk_channels.py", "training/update.py"),
+        ("train", "kernels/simd.py", "report/page.py"),
+        ("recognize", "recognition/scoring.py", "divergence/add.py"),
+        ("measure_divergence", "divergence/methods/bound.py", "training/update.py"),
+        ("draw", "report/templates/report.css", "kernels/simd.py"),
+    ],
+)
+def test_a_stage_depends_on_the_code_that_it_can_run(stage, used, unused):
+    files = {"/".join(path.parts).rpartition("/hmmdiv/")[2] for path in dependencies(stage)[0]}
+    assert used in files
+    assert unused not in files
+
+
+@pytest.mark.slow
+def test_a_new_version_keeps_the_earlier_tables(finished, first_run):
+    metadata = finished / "site" / "hmmdiv-99.0.dist-info" / "METADATA"
+    metadata.parent.mkdir(parents=True)
+    metadata.write_text("Metadata-Version: 2.1\nName: hmmdiv\nVersion: 99.0\n")
+    upgraded = runs.edited_package(finished, "training/update.py", '"""', '""" ')
+    printed = runs.snakemake(finished, environment=upgraded)
+    assert "Training" in printed
+    assert "Computing features" not in printed
+    (kept,) = (finished / "out" / "earlier").iterdir()
+    assert f"are kept in out/earlier/{kept.name}" in printed
+    assert runs.tables(kept) == first_run.tables
+    assert b"hmmdiv\t99.0" in runs.tables(finished / "out")["versions.tsv"]
+
+
+@pytest.mark.slow
+def test_a_group_or_recipe_taken_out_of_the_config_leaves_the_tables(finished, corpus):
+    def rows():
+        lines = (finished / "out/tables/iterations.tsv").read_text().splitlines()[1:]
+        return {tuple(line.split("\t")[:2]) for line in lines}
+
+    recipes = [{"name": "default"}, {"name": "two {states}", "model": {"states": 2}}]
+    runs.save(finished, runs.study(corpus, recipes=recipes))
+    runs.snakemake(finished)
+    assert rows() == {(recipe["name"], group) for recipe in recipes for group in ("6", "12")}
+    runs.save(finished, runs.study(corpus, groups=[12]))
+    runs.snakemake(finished)
+    assert rows() == {("default", "12")}
+    assert not any(b"{states}" in table for table in runs.tables(finished / "out").values())
+    figures = [path.name for path in (finished / "out" / "figures").rglob("*")]
+    assert "add_matrices-12.png" in figures
+    assert "add_matrices-6.png" not in figures
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["lexicon.txt", "corpus.tsv"])
+def test_an_edited_lexicon_or_transcript_retrains(corpus, tmp_path, name):
+    own, model = shutil.copytree(corpus, tmp_path / "corpus"), "out/recipes/default/6/models/03.npz"
+    runs.save(tmp_path, runs.study(own))
+    runs.snakemake(tmp_path, model)
+    before = (tmp_path / model).read_bytes()
+    rows = [line.split("\t") for line in (own / "corpus.tsv").read_text().splitlines()]
+    sentence = next(row[4] for row in rows if row[2:4] == ["6", "train"])
+    word = sentence.split()[0]
+    entry = next(e for e in (own / "lexicon.txt").read_text().splitlines() if e.split()[0] == word)
+    old = entry if name == "lexicon.txt" else sentence
+    (own / name).write_text((own / name).read_text().replace(old, f"{old} {old.split()[-1]}"))
+    runs.snakemake(tmp_path, model)
+    assert (tmp_path / model).read_bytes() != before
+
+
+@pytest.mark.slow
+def test_settings_changed_and_changed_back_under_another_split_give_the_first_tables(
+    finished, first_run, corpus
+):
+    other = runs.study(corpus, iterations_per_job=2, model={"states": 2})
+    for settings in (other, runs.study(corpus)):
+        shutil.rmtree(finished / ".snakemake", ignore_errors=True)
+        runs.save(finished, settings)
+        runs.snakemake(finished, "out/tables/summary.txt")
+    assert runs.tables(finished / "out") == first_run.tables
