@@ -53,7 +53,7 @@ for recipe in STUDY.recipes:
                 scoring_map=RESULTS.scoring_map,
                 features=RESULTS.features(recipe.features),
                 models=final_models(recipe),
-                kernels=ancient(COMPILE.record),
+                kernels=step.kernels,
             output:
                 **tables,
                 record=step.record,
