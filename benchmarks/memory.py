@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 
 import psutil
 
@@ -23,8 +24,9 @@ def peaks_by_stage() -> Iterator[Counter[str]]:
         while not finished.wait(INTERVAL):
             for process in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
-                    command, memory = process.cmdline(), process.memory_info()
-                    stage = command[3] if command[2:3] == ["hmmdiv.stages"] else "Snakemake"
+                    following = dict(pairwise(process.cmdline()))
+                    stage = following.get("hmmdiv.stages", "Snakemake")
+                    memory = process.memory_info()
                     peaks[stage] = max(peaks[stage], memory.rss - memory.shared)
 
     sampler = threading.Thread(target=sample)

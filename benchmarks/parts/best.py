@@ -10,10 +10,14 @@ from benchmarks.table import Check, Row, duration
 from benchmarks.workflow import Study, study_config
 from hmmdiv.files.tsv import read_rows
 
+CONFIG = ROOT / "config" / "best.yaml"
+
 
 def measure(setting: Setting) -> Iterator[Row]:
     """config/best.yaml on the corpus and groups given. It has no peer and no target."""
-    config = yaml.safe_load((ROOT / "config" / "best.yaml").read_text()) | study_config(setting)
+    if not CONFIG.exists():
+        return
+    config = yaml.safe_load(CONFIG.read_text()) | study_config(setting)
     if "recipes" in config:
         config["recipes"] = [recipe for recipe in config["recipes"] if recipe["name"] == "best"]
     # This recipe has kernels of its own to compile.

@@ -42,7 +42,9 @@ def measure(setting: Setting) -> Iterator[Row]:
     yield Row(work, duration(large.total), peer, f"{growth:.1f}×", "linear", linear, check)
 
     largest = large.peaks.most_common(4)
-    check = Check(", ".join(f"{stage} {peak / 2**20:.0f}" for stage, peak in largest))
+    every_stage_seen = large.cpu.keys() <= large.peaks.keys()
+    text = ", ".join(f"{stage} {peak / 2**20:.0f}" for stage, peak in largest)
+    check = Check(text, every_stage_seen)
     row = memory("Its largest job, beyond the memory map", largest[0][1], check)
     yield row._replace(peer=f"a tenth of it {max(small.peaks.values()) / 2**20:.0f} MiB")
 
