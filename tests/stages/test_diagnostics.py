@@ -16,6 +16,8 @@ from hmmdiv.corpus.manifest import Word, read_manifest, write_manifest
 from hmmdiv.corpus.synthetic import write_corpus
 from hmmdiv.errors import InputError
 from hmmdiv.model.storage import read_models, save_models
+from hmmdiv.report import exhibits
+from hmmdiv.report.contents import SECTIONS
 from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.study import Study
 from hmmdiv.stages import (
@@ -83,6 +85,13 @@ def results(study):
 @pytest.fixture
 def copy(results, tmp_path):
     return Results(shutil.copytree(results.root, tmp_path / "copy"))
+
+
+@pytest.fixture
+def own_sections(monkeypatch):
+    """The other sections have tests of their own, and take time to draw."""
+    titles = ("Models on other groups", "What the models capture")
+    monkeypatch.setattr(exhibits, "SECTIONS", {title: SECTIONS[title] for title in titles})
 
 
 def table(results, name, **equal):
@@ -177,7 +186,9 @@ def test_threads_change_no_byte(study, results, copy):
         assert first.read_bytes() == again.read_bytes()
 
 
-def test_a_group_that_cannot_be_aligned_is_counted_and_the_report_is_still_drawn(study, copy):
+def test_a_group_that_cannot_be_aligned_is_counted_and_the_report_is_still_drawn(
+    study, copy, own_sections
+):
     unsayable = [Word("x", ["no-such-phone"])]
     manifest = read_manifest(copy.utterances)
     write_manifest(
@@ -192,7 +203,7 @@ def test_a_group_that_cannot_be_aligned_is_counted_and_the_report_is_still_drawn
     assert "nan<" not in copy.report.read_text(encoding="utf-8")
 
 
-def test_the_report_shows_it_all_and_names_nobody(study, results):
+def test_the_report_shows_it_all_and_names_nobody(study, results, own_sections):
     draw.run(results.root, study.report)
     page = results.report.read_text(encoding="utf-8")
     assert "Models on other groups" in page and "What the models capture" in page

@@ -38,8 +38,9 @@ def aligned(view: View) -> Listing | None:
         return None
     rows: list[Any] = list(view.rows("aligned").itertuples())
     return Listing(
-        "The test speech of this section, aligned with its transcripts by the final models. An "
-        "utterance is left out if it is too short for its states, or has a phone with no model.",
+        "The test speech of this section, which follows J. Bilmes, “What HMMs can do” (2006). The "
+        "final models align it with its transcripts. An utterance is left out if it is too short "
+        "for its states, or has a phone with no model.",
         ["Group", "Utterances", "Left out", "Frames of phones"],
         [[r.group, *map(number, (r.utterances, r.unaligned, r.speech_frames))] for r in rows],
     )
@@ -63,7 +64,8 @@ def neighbours(view: View) -> Listing | None:
         [
             [
                 *(r.group, r.source, number(r.pairs), number(r.ceiling, 1), number(r.bits, 2)),
-                *(number(r.least_states), number(r.bits_given_state, 2), number(r.least_splits, 1)),
+                *(number(r.least_states, 1), number(r.bits_given_state, 2)),
+                number(r.least_splits, 1),
             ]
             for r in rows
         ],

@@ -41,9 +41,12 @@ def cross_groups(view: View) -> Sheet | None:
     caption = (
         f"Each group's recogniser after iteration {view.last_iteration} on each group's test "
         "speakers, and the ADD between two groups' models of the same phone, averaged over the "
-        f"{phones} that all groups measure. A model's ADD from itself is not 0. The bound pairs "
-        "Gaussians by their index, so it is loose between models that were trained apart."
+        f"{phones} that all groups measure. Darker is more accurate, or closer. A model's ADD from "
+        "itself is not 0. The bound pairs Gaussians by their index, so it is loose between "
+        "models that were trained apart."
     )
+    if "group" in set(view.rows("settings", key="recognition.bigram")["text"]):
+        caption += " A recogniser brings its own bigram, so other prompts cost accuracy too."
     if rhos:
         caption += (
             " Off the diagonal, and measured from the diagonal cell of each column, Spearman's ρ "
