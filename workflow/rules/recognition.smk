@@ -21,11 +21,13 @@ for recipe in STUDY.recipes:
                 scoring_map=RESULTS.scoring_map,
                 features=RESULTS.features(recipe.features),
                 models=[cell.models(iteration) for iteration in part],
+                tuning=from_tuning(recipe),
                 kernels=step.kernels,
             output:
                 record=step.record,
                 table=step.table,
                 bigram=cell.bigram if part[0] == 1 else [],
+                warps=cell.warps if part[0] == 1 and recipe.features.warp else [],
             log:
                 step.log,
             benchmark:

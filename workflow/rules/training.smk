@@ -20,6 +20,7 @@ for recipe in STUDY.recipes:
                 utterances=RESULTS.utterances,
                 features=RESULTS.features(recipe.features),
                 start=cell.models(part[0] - 1) if part[0] > 1 else [],
+                pooled=from_pool(recipe, part),
                 kernels=step.kernels,
             output:
                 record=step.record,

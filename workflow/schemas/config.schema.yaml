@@ -376,6 +376,12 @@ $defs:
         minimum: -1000
         title: Insertion Penalty
         type: number
+      tune:
+        default: false
+        description: Search from that weight and penalty for the best on held-out training speakers. This
+          trains the recipe a second time, without them.
+        title: Tune
+        type: boolean
     title: RecognitionSettings
     type: object
   ReportSettings:
@@ -535,11 +541,18 @@ $defs:
         title: Mmi Iterations
         type: integer
       mmi_scale:
-        default: 0.1
+        default: 0.06
         description: Scales acoustic log-likelihoods against the bigram in MMI.
         exclusiveMinimum: 0
         maximum: 1
         title: Mmi Scale
+        type: number
+      mmi_boost:
+        default: 0.5
+        description: 'What a rival path gains in MMI for a frame in a wrong phone. 0: plain MMI.'
+        maximum: 5
+        minimum: 0
+        title: Mmi Boost
         type: number
     title: TrainingSettings
     type: object

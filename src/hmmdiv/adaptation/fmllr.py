@@ -12,7 +12,7 @@ from hmmdiv.kernels.occupancy import Occupancy
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.symbols import NON_SPEECH
 
-PRIOR_FRAMES = 200.0
+PRIOR_FRAMES = 600.0
 """Frames that already fit the models join each speaker's, so that little speech moves little."""
 SILENCE_WEIGHT = 0.1
 """Silence tells of the room, not the voice."""

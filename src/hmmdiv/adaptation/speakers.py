@@ -9,7 +9,7 @@ import numpy as np
 
 from hmmdiv.adaptation.fmllr import Estimator, Sums, best_transform
 from hmmdiv.adaptation.normalization import Spread
-from hmmdiv.adaptation.transforms import Speaker, Transform, by_speaker, transformed
+from hmmdiv.adaptation.transforms import Speaker, Transform, by_speaker, speaker_of, transformed
 from hmmdiv.adaptation.warps import choose_warp, warp_matrix
 from hmmdiv.arrays import Float32Array, FloatArray
 from hmmdiv.inference.loop import phone_loop
@@ -25,8 +25,6 @@ from hmmdiv.settings.features import FeatureSettings
 Result = TypeVar("Result")
 Shares = tuple[Batch, Occupancy, FloatArray]
 
-PASSES = {True: 2, False: 3}
-"""How often fMLLR finds posteriors and estimates a transform: with transcripts, and without."""
 LOOP_SCALE = 0.15
 """Without transcripts, posteriors come from the phone loop with log-likelihoods scaled by this."""
 
@@ -45,48 +43,57 @@ class Adapter:
 
     def __init__(self, speech: Speech, *, transcripts: bool = False) -> None:
         self._speech, self._speakers, self._transcripts = speech, by_speaker(speech), transcripts
-        self._keys: list[object] = [None] * 3
+        self._keys: list[object] = []
         self._normalizing: dict[Speaker, Transform] = {}
         self._unadapted: dict[Speaker, Transform] = {}
         self._adapted = speech
-        self.warps: dict[Speaker, float] = {}
-        """Each speaker's warp for the latest models, if they warp."""
-        self.log_jacobians: dict[Speaker, float] = {}
-        """What each speaker's fMLLR transform adds to a frame's log-likelihood, if there is one."""
+        self._warps: dict[Speaker, float] = {}
+        self._log_jacobians: dict[Speaker, float] = {}
 
     def speech_for(self, models: ModelSet) -> Speech:
         """The frames that the models expect."""
         if not models.needs_adapting:
             return self._speech
-        assert models.features is not None
-        front_end, keys = models.front_end, _keys(models.features, models.front_end)
-        if keys[:1] != self._keys[:1]:
-            self._normalize(models.features, front_end)
-        if keys[:2] != self._keys[:2]:
-            self._project(models.features, front_end)
-        if keys != self._keys:
-            self._adapt(front_end)
-        self._keys = keys
+        self._follow(models, steps=3)
         return self._adapted
 
     def speech_before_fmllr(self, models: ModelSet) -> Speech:
         """The frames that the models expect, but for the last step."""
-        self.speech_for(models)
-        return transformed(self._speech, self._unadapted) if self._unadapted else self._speech
+        self._follow(models, steps=2)
+        return transformed(self._speech, self._unadapted)
+
+    def warps_for(self, models: ModelSet) -> dict[Speaker, float]:
+        """Each speaker's warp. Empty unless the models warp."""
+        self._follow(models, steps=1)
+        return self._warps
+
+    def log_jacobians(self, models: ModelSet) -> list[float]:
+        """What fMLLR adds to the log-likelihood of a frame of each utterance."""
+        self._follow(models, steps=3)
+        return [self._log_jacobians.get(speaker_of(u), 0.0) for u in self._speech.utterances]
+
+    def _follow(self, models: ModelSet, steps: int) -> None:
+        """Take the first so many steps of the models' front end, from the first that is new."""
+        assert models.features is not None
+        keys = _keys(models.features, models.front_end)
+        for number, step in enumerate((self._normalize, self._project, self._adapt)[:steps]):
+            if keys[: number + 1] != self._keys[: number + 1]:
+                step(models.features, models.front_end)
+                self._keys = keys[: number + 1]
 
     def _each(self, work: Callable[[Speaker], Result]) -> dict[Speaker, Result]:
         results = map_in_order(work, self._speakers, self._speech.threads)
         return dict(zip(self._speakers, results, strict=True))
 
     def _normalize(self, features: FeatureSettings, front_end: FrontEnd) -> None:
-        self.warps, reference = {}, front_end.warp_reference
+        self._warps, reference = {}, front_end.warp_reference
         if reference is not None:
-            self.warps = self._each(lambda s: choose_warp(self._speakers[s], features, reference))
+            self._warps = self._each(lambda s: choose_warp(self._speakers[s], features, reference))
 
         def transform(speaker: Speaker) -> Transform:
             matrix = np.eye(features.stored_dimensions)
-            if self.warps:
-                matrix = warp_matrix(features, self.warps[speaker])
+            if self._warps:
+                matrix = warp_matrix(features, self._warps[speaker])
             if features.normalize:
                 return Spread.of(self._speakers[speaker]).normalizing(matrix)
             return Transform(matrix, np.zeros(len(matrix)))
@@ -99,8 +106,8 @@ class Adapter:
             projection = Transform(matrix, np.zeros(matrix.shape[1]), features.splice)
             self._unadapted = {s: own.then(projection) for s, own in self._normalizing.items()}
 
-    def _adapt(self, front_end: FrontEnd) -> None:
-        transforms, self.log_jacobians = dict(self._unadapted), {}
+    def _adapt(self, _: FeatureSettings, front_end: FrontEnd) -> None:
+        transforms, self._log_jacobians = dict(self._unadapted), {}
         if front_end.target is not None:
             assert front_end.first_pass is not None
             estimator = Estimator(front_end.target)
@@ -114,8 +121,9 @@ class Adapter:
 
             def fit(speaker: Speaker) -> Transform:
                 stored, before = self._speakers[speaker], self._unadapted[speaker]
+                # A third pass gains nothing on held-out speakers.
                 unadapted = heard = transformed(stored, {speaker: before})
-                for find_shares in [first] + [later] * (PASSES[self._transcripts] - 1):
+                for find_shares in (first, later):
                     sums = (
                         estimator.sums(unadapted.frames_of(batch), occupancy, shares)
                         for batch, occupancy, shares in find_shares(heard)
@@ -126,7 +134,7 @@ class Adapter:
 
             for speaker, transform in self._each(fit).items():
                 transforms[speaker] = transforms[speaker].then(transform)
-                self.log_jacobians[speaker] = float(np.linalg.slogdet(transform.matrix)[1])
+                self._log_jacobians[speaker] = float(np.linalg.slogdet(transform.matrix)[1])
         self._adapted = transformed(self._speech, transforms)
 
 

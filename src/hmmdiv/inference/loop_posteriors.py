@@ -70,14 +70,12 @@ class LoopPosteriors:
         """The scaled log-likelihood of each frame in each of the pool's K mixtures: (T, K)."""
         return self._scale * score(self._tiles, expanded)[:, : self._pool_size]
 
-    def find(
-        self, scores: FloatArray, first_frame: IntArray, *, backward: bool = True
-    ) -> tuple[Float64Array, Float32Array]:
+    def find(self, scores: FloatArray, first_frame: IntArray) -> tuple[Float64Array, Float32Array]:
         """Each utterance's log-likelihood, −inf if it has no path, and (T, K) posteriors."""
         best = scores.max(axis=1, keepdims=True)
         emissions = np.exp(np.maximum(scores - best, _LEAST_EMISSION))
         log_likelihoods, posteriors = _forward_backward(
-            self._forward, self._backward, self._columns, emissions, first_frame, backward
+            self._forward, self._backward, self._columns, emissions, first_frame
         )
         taken_off = np.cumsum(best, dtype=np.float64)
         return log_likelihoods + np.diff(np.append(0, taken_off)[first_frame]), posteriors
@@ -137,7 +135,6 @@ def _forward_backward(
     columns: IntArray,
     emissions: Float32Array,
     first_frame: IntArray,
-    backward: bool,
 ) -> tuple[Float64Array, Float32Array]:
     states, width = columns.shape
     log_likelihoods = np.zeros(len(first_frame) - 1)
@@ -160,7 +157,7 @@ def _forward_backward(
         log_likelihoods[n] += np.log(ending)
 
         beta = np.zeros((states, width))
-        for t in range(frames - 1 if backward and ending > 0 else -1, -1, -1):
+        for t in range(frames - 1 if ending > 0 else -1, -1, -1):
             _advance(reverse, beta, left, arriving, t == frames - 1)
             _scaled_product(arriving, emitted[t], beta)
             _scaled_product(arriving, alpha[t + 1], shares)

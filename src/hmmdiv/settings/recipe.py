@@ -64,7 +64,13 @@ class TrainingSettings(Section):
         0, ge=0, description="Discriminative iterations after those of `mixtures`."
     )
     mmi_scale: float = Field(
-        0.1, gt=0, le=1, description="Scales acoustic log-likelihoods against the bigram in MMI."
+        0.06, gt=0, le=1, description="Scales acoustic log-likelihoods against the bigram in MMI."
+    )
+    mmi_boost: float = Field(
+        0.5,
+        ge=0,
+        le=5,
+        description="What a rival path gains in MMI for a frame in a wrong phone. 0: plain MMI.",
     )
 
     @field_validator("mixtures")
@@ -108,6 +114,11 @@ class RecognitionSettings(Section):
     bigram_weight: float = Field(12, ge=0, le=1000, description="Scales the bigram's logarithm.")
     insertion_penalty: float = Field(
         -5, ge=-1000, le=1000, description="Added to the natural log score for each phone."
+    )
+    tune: bool = Field(
+        False,
+        description="Search from that weight and penalty for the best on held-out training "
+        "speakers. This trains the recipe a second time, without them.",
     )
 
 

@@ -105,6 +105,12 @@ def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: r
     return Cost(megabytes, 2 + 0.4 * group.test_hours * _passes(recipe, iterations))
 
 
+def tuning(corpus: Size, recipe: RecipeSections) -> Cost:
+    """A second training, and some forty passes over the speakers held out of it."""
+    megabytes, seconds = training(corpus, corpus, recipe, range(recipe.training.iterations + 1))
+    return Cost(megabytes, seconds + 10 * corpus.train_hours)
+
+
 def measuring(corpus: Size, series: int, recipe: RecipeSections) -> Cost:
     """All of a recipe's series of models."""
     each = sum((recipe.model.states * count / 24) ** 2 + 0.3 for count in _mixtures(recipe))
@@ -147,7 +153,11 @@ def _reading(corpus: Size, group: Size) -> float:
 def _passes(recipe: RecipeSections, iterations: range) -> float:
     """Work in units of one iteration with three states of eight Gaussians."""
     states = recipe.model.states * recipe.model.chain / 3
-    return states * sum(0.5 + _mixtures(recipe)[i - 1] / 16 for i in iterations)
+    training = recipe.training
+    # A job finds speakers' transforms again when it starts, and MMI scores every state.
+    estimates = sum(i in training.fmllr_at for i in iterations) + bool(training.fmllr_at)
+    extra = 12 * estimates + 6 * sum(i > len(training.mixtures) for i in iterations)
+    return states * (extra + sum(0.5 + _mixtures(recipe)[i - 1] / 16 for i in iterations if i))
 
 
 def _mixtures(recipe: RecipeSections) -> list[int]:

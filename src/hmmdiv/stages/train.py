@@ -5,20 +5,16 @@ from pathlib import Path
 
 from hmmdiv.corpus.manifest import read_manifest
 from hmmdiv.features.store import FeatureStore
-from hmmdiv.files.tsv import write_rows
+from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.inference.posteriors import TranscribedSpeech
 from hmmdiv.inference.speech import Speech
 from hmmdiv.model.storage import read_models, save_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.stages.layout import Results
-from hmmdiv.training.flat_start import flat_start
-from hmmdiv.training.schedule import Iteration, train
-
-_LOG_LINE = (
-    "iteration {iteration}, log-likelihood {log_likelihood:.3f}, {gaussians} Gaussians, "
-    "{frames:,} frames, {utterances:,} utterances, {floored_variances} floored, "
-    "{starved_states} starved, {seconds:.1f} s"
-)
+from hmmdiv.stages.training_log import Row, log_line, log_row
+from hmmdiv.training.flat_start import with_transcripts
+from hmmdiv.training.pooling import group_start, prior_of
+from hmmdiv.training.schedule import train
 
 
 def run(
@@ -40,28 +36,27 @@ def run(
     ]
     store = FeatureStore(results.features(settings.features), settings.features)
     data = TranscribedSpeech(Speech(utterances, store, threads))
-    models = flat_start(data, settings) if first == 1 else read_models(cell.models(first - 1))
+    pool, shared = results.pool(recipe, fold), settings.training.pooled_iterations
 
-    rows = []
-    for iteration in train(models, data, settings.training, range(first, last + 1)):
-        save_models(iteration.models, cell.models(iteration.number))
-        rows.append(row := _row(iteration))
-        print(f"{recipe}/{place}: {_LOG_LINE.format(**row)}", file=sys.stderr)
-    for name in iteration.fit.unaligned:
-        print(f'Utterance "{name}" has too few frames for its states: not used.', file=sys.stderr)
-    write_rows(table, list(rows[0]), (list(r.values()) for r in rows))
+    rows: list[Row] = []
+    for number in range(first, min(last, shared) + 1):
+        save_models(
+            with_transcripts(read_models(pool.models(number)), utterances), cell.models(number)
+        )
+        rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]
 
-
-def _row(iteration: Iteration) -> dict[str, float]:
-    weights, fit = iteration.models.mixtures.weights, iteration.fit
-    return {
-        "iteration": iteration.number,
-        "mixtures": weights.shape[1],
-        "log_likelihood": round(fit.log_likelihood / fit.frames, 5),
-        "gaussians": weights.size,
-        "frames": fit.frames,
-        "utterances": fit.utterances,
-        "unaligned": len(fit.unaligned),
-        **iteration.repairs._asdict(),
-        "seconds": round(iteration.seconds, 3),
-    }
+    if own := range(max(first, shared + 1), last + 1):
+        pooled = read_models(pool.models(shared)) if settings.pools_groups else None
+        if own[0] == shared + 1:
+            models = group_start(data, settings, pooled)
+        else:
+            models = read_models(cell.models(first - 1))
+        for iteration in train(models, data, settings.training, own, prior_of(settings, pooled)):
+            save_models(iteration.models, cell.models(iteration.number))
+            rows.append(log_row(iteration, settings.training.mmi_iterations > 0))
+            print(f"{recipe}/{place}: {log_line(rows[-1])}", file=sys.stderr)
+        for name in iteration.fit.unaligned:
+            print(
+                f'Utterance "{name}" has too few frames for its states: not used.', file=sys.stderr
+            )
+    write_rows(table, list(rows[0]), (list(row.values()) for row in rows))

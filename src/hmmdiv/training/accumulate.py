@@ -1,9 +1,9 @@
 """The E-step: sufficient statistics of speech under a model set."""
 
-import operator
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from hmmdiv.arrays import Float64Array
 from hmmdiv.inference.chains import chains_of
 from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
+from hmmdiv.inference.speech import Batch
 from hmmdiv.kernels.gaussians import Gaussians
 from hmmdiv.kernels.occupancy import component_posteriors, moments
 from hmmdiv.model.model_set import ModelSet
@@ -18,16 +19,57 @@ from hmmdiv.model.model_set import ModelSet
 
 @dataclass(frozen=True)
 class Fit:
-    """How well models explain the utterances that have a path through their networks."""
+    """How well models explain each utterance. Totals are over those with a path."""
 
-    log_likelihood: float
-    frames: int
-    utterances: int
-    unaligned: tuple[str, ...]
-    """The utterances with too few frames for their states."""
+    names: tuple[str, ...]
+    lengths: tuple[int, ...]
+    scores: tuple[float, ...]
+    """Each utterance's log-likelihood, or −inf if it has too few frames for its states."""
 
-    def __add__(self, other: "Fit") -> "Fit":
-        return Fit(*map(operator.add, vars(self).values(), vars(other).values()))
+    @classmethod
+    def of(cls, batch: Batch, scores: Float64Array) -> "Fit":
+        """From the scores of one batch's utterances."""
+        names = tuple(utterance.name for utterance in batch.utterances)
+        return cls(names, tuple(np.diff(batch.first_frame).tolist()), tuple(scores.tolist()))
+
+    @classmethod
+    def joined(cls, fits: Iterable["Fit"]) -> "Fit":
+        """Several fits, end to end."""
+        parts = zip(*((fit.names, fit.lengths, fit.scores) for fit in fits), strict=True)
+        return cls(*(tuple(chain.from_iterable(part)) for part in parts))
+
+    def only(self, chosen: Sequence[bool]) -> "Fit":
+        """The fit of the chosen utterances."""
+        return Fit(
+            tuple(compress(self.names, chosen)),
+            tuple(compress(self.lengths, chosen)),
+            tuple(compress(self.scores, chosen)),
+        )
+
+    @property
+    def log_likelihood(self) -> float:
+        """The sum of the scores."""
+        return math.fsum(filter(math.isfinite, self.scores))
+
+    @property
+    def frames(self) -> int:
+        """How many frames were scored."""
+        return sum(compress(self.lengths, map(math.isfinite, self.scores)))
+
+    @property
+    def per_frame(self) -> float:
+        """The mean score of a frame."""
+        return self.log_likelihood / self.frames if self.frames else math.nan
+
+    @property
+    def utterances(self) -> int:
+        """How many utterances were scored."""
+        return len(self.names) - len(self.unaligned)
+
+    @property
+    def unaligned(self) -> tuple[str, ...]:
+        """The utterances with no path."""
+        return tuple(compress(self.names, map(math.isinf, self.scores)))
 
 
 class Statistics(NamedTuple):
@@ -56,7 +98,7 @@ def accumulate(models: ModelSet, data: TranscribedSpeech) -> Statistics:
 
 def measure_fit(models: ModelSet, data: TranscribedSpeech) -> Fit:
     """The fit that `accumulate` would report, from the forward pass alone."""
-    return reduce(operator.add, data.map(models, _fit, backward=False))
+    return Fit.joined(data.map(models, _fit, backward=False))
 
 
 def batch_sums(posteriors: Posteriors) -> BatchSums:
@@ -68,38 +110,38 @@ def batch_sums(posteriors: Posteriors) -> BatchSums:
 
 
 def summed(batches: Iterable[BatchSums], models: ModelSet, names: list[str]) -> Statistics:
-    """Add up batches in order, and undo the centring and scaling of their frames."""
+    """Add up batches in order."""
     batches = iter(batches)
     gaussians, sums, transitions, fit = next(batches)
+    fits = [fit]
     for batch in batches:
         sums += batch.moments
         transitions += batch.transitions
-        fit += batch.fit
+        fits.append(batch.fit)
 
-    centre, scale = gaussians.centre.astype(np.float64), gaussians.scale.astype(np.float64)
-    first, second, rest = np.split(sums, [len(centre), 2 * len(centre)], axis=2)
-    occupancy, first, second = rest[..., :1], first / scale, second / scale**2
     chains = chains_of(models, names)
     matrices = np.split(transitions, chains.first_transition[1:-1])
     return Statistics(
-        occupancy=occupancy[..., 0],
-        sums=first + occupancy * centre,
-        squares=second + 2 * centre * first + occupancy * centre**2,
+        *in_feature_units(sums, gaussians),
         transitions={
             name: matrix.reshape(size + 1, size + 1)
             for name, matrix, size in zip(names, matrices, np.diff(chains.first_state), strict=True)
             if size
         },
-        fit=fit,
+        fit=Fit.joined(fits),
     )
+
+
+def in_feature_units(
+    sums: Float64Array, gaussians: Gaussians
+) -> tuple[Float64Array, Float64Array, Float64Array]:
+    """Occupancy, sums and squares, from the moments of centred and scaled frames."""
+    centre, scale = gaussians.centre.astype(np.float64), gaussians.scale.astype(np.float64)
+    first, second, rest = np.split(sums, [len(centre), 2 * len(centre)], axis=2)
+    occupancy, first, second = rest[..., :1], first / scale, second / scale**2
+    squares = second + 2 * centre * first + occupancy * centre**2
+    return occupancy[..., 0], first + occupancy * centre, squares
 
 
 def _fit(posteriors: Posteriors) -> Fit:
-    batch, log_likelihoods = posteriors.batch, posteriors.found.log_likelihoods
-    aligned = np.isfinite(log_likelihoods)
-    return Fit(
-        log_likelihood=float(log_likelihoods[aligned].sum()),
-        frames=int(np.diff(batch.first_frame)[aligned].sum()),
-        utterances=int(aligned.sum()),
-        unaligned=tuple(batch.utterances[index].name for index in np.flatnonzero(~aligned)),
-    )
+    return Fit.of(posteriors.batch, posteriors.found.log_likelihoods)

@@ -12,7 +12,8 @@ from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.topology import with_pauses
 from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.training.accumulate import Fit, accumulate, measure_fit
-from hmmdiv.training.update import Repairs, update
+from hmmdiv.training.speech import TrainingSpeech
+from hmmdiv.training.update import Repairs, update, with_prior
 
 SPLIT_OFFSET = 0.2
 """How many standard deviations the halves of a split component move, as in HTK."""
@@ -29,35 +30,83 @@ class Iteration(NamedTuple):
     fit: Fit
     repairs: Repairs
     seconds: float
+    objective: Fit | None = None
+    """MMI's, from the iteration that it starts from on."""
 
 
 def train(
-    models: ModelSet, data: TranscribedSpeech, settings: TrainingSettings, iterations: range
+    models: ModelSet,
+    data: TranscribedSpeech,
+    settings: TrainingSettings,
+    iterations: range,
+    prior: ModelSet | None = None,
 ) -> Iterator[Iteration]:
-    """Run a range of iterations from the models before its first. Any split gives the same."""
-    statistics = None
+    """Run a range of iterations from the models before its first. Any split gives the same.
+
+    `data` holds stored features, which are adapted here. With a `prior`, updates are MAP.
+    """
+    speech, mmi_from = TrainingSpeech(data), len(settings.mixtures) + 1
+    if settings.mmi_iterations:
+        from hmmdiv.training import mmi
+    statistics, contrast = None, None
     for number in iterations:
         started = time.perf_counter()
-        if statistics is None:
-            models = _grown(models, settings, number)
-            statistics = accumulate(models, data)
-            _require_paths(statistics.fit)
-        models, repairs = update(models, statistics)
+        if _changes(models, settings, number):
+            models, contrast = _prepared(models, speech, settings, number), None
+        heard = speech.heard_by(models)
 
-        # The next E-step measures these models for free, unless they are about to grow.
-        if number + 1 in iterations and _grown(models, settings, number + 1) is models:
-            statistics = accumulate(models, data)
+        if number < mmi_from:
+            statistics = statistics or accumulate(models, heard)
+            _require_paths(statistics.fit)
+            if prior is not None:
+                statistics = with_prior(statistics, prior, settings.prior_frames)
+            models, repairs = update(models, statistics)
+            if settings.mmi_iterations and number + 1 == mmi_from:
+                contrast = mmi.contrast(models, heard, settings)
+        else:
+            contrast = contrast or mmi.contrast(models, heard, settings)
+            models, repairs, contrast = mmi.improve(models, contrast, heard, settings, prior)
+
+        # The next E-step measures these models for free, unless they are about to change.
+        goes_on = number + 1 in iterations and number + 1 < mmi_from
+        if goes_on and not _changes(models, settings, number + 1):
+            statistics = accumulate(models, heard)
             fit = statistics.fit
         else:
-            statistics, fit = None, measure_fit(models, data)
-        yield Iteration(number, models, fit, repairs, time.perf_counter() - started)
+            statistics, fit = None, measure_fit(models, heard)
+        fit, seconds = speech.with_jacobians(fit, models), time.perf_counter() - started
+        yield Iteration(number, models, fit, repairs, seconds, contrast and contrast.objective)
+
+
+def _projects(models: ModelSet, settings: TrainingSettings, number: int) -> bool:
+    return number == settings.lda_at and models.features is not None and models.features.splice > 0
+
+
+def _changes(models: ModelSet, settings: TrainingSettings, number: int) -> bool:
+    moves = _projects(models, settings, number) or number in settings.fmllr_at
+    return moves or _grown(models, settings, number) is not models
+
+
+def _prepared(
+    models: ModelSet, speech: TrainingSpeech, settings: TrainingSettings, number: int
+) -> ModelSet:
+    """The models as the iteration's E-step is to find them."""
+    if _projects(models, settings, number):
+        from hmmdiv.training.spaces import projected
+
+        models = projected(models, speech, settings.variance_floor)
+    if number in settings.fmllr_at:
+        from hmmdiv.training.spaces import as_fmllr_target
+
+        models = as_fmllr_target(models, speech)
+    return _grown(models, settings, number)
 
 
 def _grown(models: ModelSet, settings: TrainingSettings, number: int) -> ModelSet:
     """The models with the pauses and components that the iteration calls for."""
     if number == settings.pauses_from:
         models = with_pauses(models)
-    components = settings.mixtures[number - 1]
+    components = settings.mixtures[:number][-1]
     if components > models.mixtures.weights.shape[1]:
         mixtures = split_heaviest(models.mixtures, components, offset=SPLIT_OFFSET)
         models = replace(models, mixtures=mixtures)

@@ -1,4 +1,4 @@
-"""The M-step: maximum-likelihood parameters from statistics."""
+"""The M-step: maximum-likelihood or MAP parameters from statistics."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -55,6 +55,24 @@ def update(models: ModelSet, statistics: Statistics) -> tuple[ModelSet, Repairs]
     return replace(
         models, mixtures=mixtures, topologies={**models.topologies, **topologies}
     ), repairs
+
+
+def with_prior(statistics: Statistics, prior: ModelSet, frames: float) -> Statistics:
+    """The statistics that make `update` MAP: the prior's own, as `frames` for a mean Gaussian."""
+    weights, means, variances = prior.mixtures
+    state_frames = frames * weights.shape[1]
+    counts = state_frames * weights[..., None]
+    return statistics._replace(
+        occupancy=statistics.occupancy + counts[..., 0],
+        sums=statistics.sums + counts * means,
+        squares=statistics.squares + counts * (variances + means**2),
+        transitions={
+            name: own + state_frames * closed_matrix(prior.topologies[name])
+            if name in prior
+            else own
+            for name, own in statistics.transitions.items()
+        },
+    )
 
 
 def _updated_chain(topology: Topology, counts: Float64Array) -> Topology:

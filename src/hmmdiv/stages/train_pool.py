@@ -1,0 +1,50 @@
+"""The part of one recipe's training that all groups share."""
+
+import sys
+from pathlib import Path
+
+from hmmdiv.corpus.manifest import read_manifest
+from hmmdiv.features.store import FeatureStore
+from hmmdiv.files.tsv import write_rows
+from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference.speech import Speech
+from hmmdiv.model.storage import read_models, save_models
+from hmmdiv.settings.recipe import RecipeSections
+from hmmdiv.stages.layout import Results
+from hmmdiv.stages.training_log import log_line, log_row
+from hmmdiv.training.flat_start import flat_start
+from hmmdiv.training.schedule import train
+
+
+def run(
+    output: Path,
+    recipe: str,
+    fold: int | None,
+    settings: RecipeSections,
+    first: int,
+    last: int,
+    threads: int = 1,
+) -> None:
+    """Write the models of iterations `first` to `last`, and how each fits each group.
+
+    Iteration 0 is the flat start, which holds the reference for every group's warps.
+    """
+    results = Results(output)
+    pool = results.pool(recipe, fold)
+    utterances = [u for u in read_manifest(results.utterances) if u.split_in(fold) == "train"]
+    store = FeatureStore(results.features(settings.features), settings.features)
+    data = TranscribedSpeech(Speech(utterances, store, threads))
+    if first == 0:
+        save_models(models := flat_start(data, settings), pool.models(0))
+    else:
+        models = read_models(pool.models(first - 1))
+
+    groups = dict.fromkeys(u.group for u in utterances)
+    members = {group: [u.group == group for u in utterances] for group in groups}
+    with_mmi = settings.training.mmi_iterations > 0
+    for iteration in train(models, data, settings.training, range(max(first, 1), last + 1)):
+        save_models(iteration.models, pool.models(iteration.number))
+        row = log_row(iteration, with_mmi)
+        rows = ((group, *log_row(iteration, with_mmi, members[group]).values()) for group in groups)
+        write_rows(pool.fits(iteration.number), ["group", *row], rows)
+        print(f"{recipe}/all groups: {log_line(row)}", file=sys.stderr)

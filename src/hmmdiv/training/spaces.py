@@ -1,0 +1,72 @@
+"""The steps that move models to another feature space without losing their alignments."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hmmdiv.adaptation.transforms import spliced
+from hmmdiv.arrays import Float32Array, IntArray
+from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
+from hmmdiv.inference.speech import Speech
+from hmmdiv.kernels.gaussians import expand, prepare
+from hmmdiv.kernels.occupancy import component_posteriors, moments
+from hmmdiv.model.model_set import ModelSet
+from hmmdiv.settings.features import STATICS
+from hmmdiv.training.accumulate import BatchSums, Fit, summed
+from hmmdiv.training.flat_start import flat_mixtures, global_moments
+from hmmdiv.training.lda import Scatter, lda, with_mllt
+from hmmdiv.training.speech import TrainingSpeech
+from hmmdiv.training.update import update
+
+
+def projected(models: ModelSet, speech: TrainingSpeech, variance_floor: float) -> ModelSet:
+    """The models over spliced frames, projected so as to tell their states apart."""
+    assert models.features is not None
+    splice, before = models.features.splice, speech.heard_by(models)
+
+    def labelled(posteriors: Posteriors) -> tuple[Float32Array, IntArray]:
+        """The frames that one state holds more of than all the rest, and those states."""
+        utterances = np.split(posteriors.frames, posteriors.batch.first_frame[1:-1])
+        frames, states, held = posteriors.found.occupancy
+        joined = np.concatenate([spliced(utterance, splice) for utterance in utterances])
+        return joined[frames[held > 0.5]], states[held > 0.5]
+
+    scatter = Scatter.empty(len(models.mixtures.weights), STATICS * (2 * splice + 1))
+    for frames, states in before.map(models, labelled):
+        scatter.add(frames, states)
+    projection = with_mllt(lda(scatter, models.features.lda_dimensions), scatter)
+
+    moved = replace(models, front_end=models.front_end._replace(projection=projection))
+    after = speech.heard_by(moved).speech
+    mean, variance = global_moments(after)
+    flat = flat_mixtures(models.mixtures.weights.shape, mean, variance)
+    moved = replace(moved, mixtures=flat, variance_floor=variance_floor * variance)
+    return _retrained(models, before, moved, after)
+
+
+def as_fmllr_target(models: ModelSet, speech: TrainingSpeech) -> ModelSet:
+    """The models, with themselves as what every speaker is from now on adapted to."""
+    first_pass = models
+    if models.front_end.target is not None:
+        unadapted = speech.before_fmllr(models)
+        first_pass = _retrained(models, speech.heard_by(models), models, unadapted)
+    target = ModelSet(models.mixtures, models.topologies, bigram=models.bigram)
+    front_end = models.front_end._replace(target=target, first_pass=first_pass.mixtures)
+    return replace(models, front_end=front_end)
+
+
+def _retrained(
+    aligner: ModelSet, data: TranscribedSpeech, models: ModelSet, speech: Speech
+) -> ModelSet:
+    """Single-pass retraining: update `models` on `speech` by the aligner's posteriors on `data`."""
+    gaussians = prepare(*models.mixtures, np.float32)
+
+    def batch_sums(posteriors: Posteriors) -> BatchSums:
+        batch, _, aligning, expanded, found = posteriors
+        shares = component_posteriors(aligning, expanded, found.occupancy)
+        frames = expand(gaussians, speech.frames_of(batch))
+        sums = moments(frames, found.occupancy, shares, len(gaussians.coefficients))
+        fit = Fit.of(batch, found.log_likelihoods)
+        return BatchSums(gaussians, sums, found.transition_counts, fit)
+
+    return update(models, summed(data.map(aligner, batch_sums), aligner, data.names))[0]

@@ -1,0 +1,78 @@
+"""The bigram weight and penalty, chosen on training speakers that the models never heard."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from hmmdiv.corpus.manifest import Utterance
+from hmmdiv.corpus.splits import lot
+from hmmdiv.errors import InputError
+from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference.speech import Speech
+from hmmdiv.model.model_set import ModelSet
+from hmmdiv.settings.recipe import RecipeSections
+from hmmdiv.training.flat_start import flat_start
+from hmmdiv.training.pooling import group_start, prior_of
+from hmmdiv.training.schedule import train
+
+HELD_OUT_SHARE = 0.25
+_STEPS = (4, 2, 1)
+
+Point = tuple[float, float]
+"""A bigram weight and an insertion penalty."""
+
+
+def held_out_speakers(training: Sequence[Utterance], seed: int) -> set[str]:
+    """A quarter of each group's speakers, rounded up, but never a group's last."""
+    groups: dict[str, set[str]] = {}
+    for utterance in training:
+        groups.setdefault(utterance.group, set()).add(utterance.speaker)
+    held: set[str] = set()
+    for speakers in groups.values():
+        for speaker in sorted(speakers, key=lambda name: lot(seed, f"held out {name}")):
+            wanted = len(speakers & held) < math.ceil(HELD_OUT_SHARE * len(speakers))
+            if wanted and all(others - held - {speaker} for others in groups.values()):
+                held.add(speaker)
+    if not held:
+        raise InputError(
+            "recognition.tune needs a group with two training speakers, so that one can be held "
+            "out. Merge groups, or turn it off."
+        )
+    return held
+
+
+def final_models(speech: Speech, recipe: RecipeSections) -> dict[str, ModelSet]:
+    """Each group's last models, as the workflow would train them on this speech."""
+
+    def trained(
+        models: ModelSet, data: TranscribedSpeech, numbers: range, prior: ModelSet | None
+    ) -> ModelSet:
+        last = deque(train(models, data, recipe.training, numbers, prior), maxlen=1)
+        return last[0].models if last else models
+
+    pooled, own_from = None, recipe.training.pooled_iterations + 1
+    if recipe.pools_groups:
+        data = TranscribedSpeech(speech)
+        pooled = trained(flat_start(data, recipe), data, range(1, own_from), None)
+    models, own = {}, range(own_from, recipe.training.iterations + 1)
+    for group in dict.fromkeys(u.group for u in speech.utterances):
+        utterances = [u for u in speech.utterances if u.group == group]
+        data = TranscribedSpeech(Speech(utterances, speech.source, speech.threads))
+        start = group_start(data, recipe, pooled)
+        models[group] = trained(start, data, own, prior_of(recipe, pooled))
+    return models
+
+
+def climb(accuracy: Callable[[Point], float], start: Point) -> list[tuple[Point, float]]:
+    """Move to the best of the eight neighbours, in ever smaller steps. All tried, best first."""
+    tried = {start: accuracy(start)}
+    for step in _STEPS:
+        centre = None
+        while centre != (best := max(tried, key=tried.__getitem__)):
+            centre = best
+            for across, down in product((-step, 0, step), repeat=2):
+                point = (best[0] + across, best[1] + down)
+                if point[0] >= 0 and point not in tried:
+                    tried[point] = accuracy(point)
+    return sorted(tried.items(), key=lambda item: -item[1])
