@@ -15,7 +15,8 @@ from hmmdiv.analysis.tables import read_table, select, write_table
 from hmmdiv.corpus.manifest import Word, read_manifest, write_manifest
 from hmmdiv.corpus.synthetic import write_corpus
 from hmmdiv.errors import InputError
-from hmmdiv.model.storage import read_models, save_models
+from hmmdiv.files.tsv import write_rows
+from hmmdiv.model.storage import read_models
 from hmmdiv.report import exhibits
 from hmmdiv.report.contents import SECTIONS
 from hmmdiv.settings.diagnostics import DiagnosticsSettings
@@ -36,7 +37,12 @@ from hmmdiv.stages.layout import Results
 
 FOLDS, LAST = 2, 5
 RECIPES = [
-    {"name": "plain", "recognition": {"bigram": "shared", "bigram_weight": 5}},
+    {"name": "plain", "recognition": {"bigram": "shared", "tune": True}},
+    {
+        "name": "adapted",
+        "features": {"normalize": True, "splice": 1, "lda_dimensions": 12},
+        "training": {"lda_at": 4, "fmllr_at": [5]},
+    },
 ]
 
 
@@ -65,6 +71,9 @@ def study(tmp_path_factory):
     )
     prepare_corpus.run(output, study.selection, 16000)
     extract_features.run(output, study.features)
+    for fold in (1, 2):
+        tuning = Results(output).tuning("plain", fold)
+        write_rows(tuning, ["bigram_weight", "insertion_penalty"], [[3 * fold, 0]])
     for recipe in study.recipes:
         for cell in Results(output).cells(recipe.name, FOLDS):
             job = output, recipe.name, f"{cell.group}/fold-{cell.fold}"
@@ -139,14 +148,8 @@ def test_add_between_groups_is_that_of_the_two_models_averaged_over_folds(result
     assert list(both_ways) == pytest.approx([np.mean(each)] * 2)
 
 
-def test_models_in_different_spaces_have_no_add_and_say_why(study, copy):
-    for fold in (1, 2):
-        models = read_models(path := copy.cell("plain", "14", fold).models(LAST))
-        normalized = models.features.model_copy(update={"normalize": True})
-        save_models(replace(models, features=normalized), path)
-    cross_test.run(copy.root, "plain", FOLDS, study.recipes[0], 0)
-    correlate.run(copy.root, study)
-    add = table(copy, "cross_add", recipe="plain")
+def test_groups_with_their_own_lda_have_no_add_between_them_and_say_why(results):
+    add = table(results, "cross_add", recipe="adapted")
     apart = add["group"] != add["other"]
     assert apart.sum() == 4 and (add["add"].isna() == apart).all()
     assert set(add["reason"][apart]) == {cross_test.OTHER_SPACE}
@@ -167,6 +170,7 @@ def test_speech_depends_on_its_past_more_than_the_models_and_they_more_than_chan
     assert bits.min()["speech"] > bits.max()["model"]
     assert bits.min()["model"] > 0.02 > bits.max()["independent"]
     model = table(results, "neighbours", source="model")
+    assert set(model["recipe"]) == {"plain"}
     assert model["bits_given_state"].max() < 0.05 < model["bits"].min()
     assert list(model["least_states"]) == pytest.approx(list(2 ** model["bits"]))
 
@@ -206,6 +210,7 @@ def test_a_group_that_cannot_be_aligned_is_counted_and_the_report_is_still_drawn
 def test_the_report_shows_it_all_and_names_nobody(study, results, own_sections):
     draw.run(results.root, study.report)
     page = results.report.read_text(encoding="utf-8")
+    assert page.count("lie in different feature spaces") == 2  # a caption, and its image's alt
     assert "Models on other groups" in page and "What the models capture" in page
     names = "cross_groups durations phone_durations-5 states-14 autocovariance information"
     for name in [*names.split(), "information_same_feature"]:

@@ -38,6 +38,11 @@ def final_models(recipe):
     return lambda _: [cell.models(recipe.training.iterations) for cell in cells(recipe)]
 
 
+def tuning_tables(recipe):
+    folds = range(1, FOLDS + 1) if STUDY.folds else [None]
+    return [RESULTS.tuning(recipe.name, fold) for fold in folds if recipe.recognition.tune]
+
+
 for recipe in STUDY.recipes:
     for step, tables, doing in diagnostic_steps(recipe):
         DIAGNOSTIC_TABLES += tables.values()
@@ -53,6 +58,7 @@ for recipe in STUDY.recipes:
                 scoring_map=RESULTS.scoring_map,
                 features=RESULTS.features(recipe.features),
                 models=final_models(recipe),
+                tuning=tuning_tables(recipe) if step.stage == "cross_test" else [],
                 kernels=step.kernels,
             output:
                 **tables,

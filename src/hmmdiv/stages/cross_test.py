@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +27,7 @@ from hmmdiv.settings.divergence import DivergenceSettings
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.stages.diagnostic_tables import cross_tables
 from hmmdiv.stages.layout import Cell, Results
-from hmmdiv.stages.recognize import _bigram, _decoded
+from hmmdiv.stages.recognize import chosen_bigram, tuned
 
 SCORE_COLUMNS = (
     *("group", "fold", "other", "speaker"),
@@ -54,31 +54,35 @@ def run(
     last = settings.training.iterations
     final = {cell: read_models(cell.models(last)) for cell in results.cells(recipe, folds)}
     paths = cross_tables(results, recipe)
-    write_rows(paths["cross_groups"], SCORE_COLUMNS, _scores(results, final, settings, threads))
+    scores = _scores(results, recipe, final, settings, threads)
+    write_rows(paths["cross_groups"], SCORE_COLUMNS, scores)
     write_rows(paths["cross_add"], ADD_COLUMNS, _distances(final, settings.divergence, seed))
 
 
 def _scores(
-    results: Results, final: Mapping[Cell, ModelSet], settings: RecipeSections, threads: int
+    results: Results,
+    recipe: str,
+    final: Mapping[Cell, ModelSet],
+    settings: RecipeSections,
+    threads: int,
 ) -> Iterator[Row]:
     """A speaker has one side and one fold in all groups, so no model of that fold has met them."""
-    tested: dict[tuple[str, int | None], list[Utterance]] = {(c.group, c.fold): [] for c in final}
-    folds = {cell.fold for cell in final}
-    for utterance, fold in product(read_manifest(results.utterances), folds):
-        if utterance.split_in(fold) == "test":
-            tested[utterance.group, fold].append(utterance)
+    everyone = read_manifest(results.utterances)
     store = FeatureStore(results.features(settings.features), settings.features)
     folding = {row["phone"]: row["scored_as"] for row in read_rows(results.scoring_map)}
-    loop = settings.recognition
     for cell, models in final.items():
-        bigram = _bigram(models, loop, results, cell.fold)
+        training: list[Utterance] = []
+        tested: dict[str, list[Utterance]] = {other.group: [] for other in final}
+        for u in everyone:
+            (tested[u.group] if u.split_in(cell.fold) == "test" else training).append(u)
+        loop = tuned(settings.recognition, results, recipe, cell.fold)
+        bigram = chosen_bigram(models, loop, training.copy)
         decoder = Decoder(models, phone_loop(bigram, loop.bigram_weight, loop.insertion_penalty))
-        for (other, fold), utterances in tested.items():
-            if fold == cell.fold:
-                speech = adapted(models, Speech(utterances, store, threads))
-                surprise = round(perplexity(bigram, utterances), 4)
-                for speaker, counts in _errors_by_speaker(decoder, speech, folding).items():
-                    yield cell.group, fold, other, speaker, *counts.tolist(), surprise
+        for other, utterances in tested.items():
+            speech = adapted(models, Speech(utterances, store, threads))
+            surprise = round(perplexity(bigram, utterances), 4)
+            for speaker, counts in _errors_by_speaker(decoder, speech, folding).items():
+                yield cell.group, cell.fold, other, speaker, *counts.tolist(), surprise
         where = f", fold {cell.fold}" if cell.fold else ""
         print(f"Tested the models of group {cell.group}{where} on every group", file=sys.stderr)
 
@@ -87,7 +91,8 @@ def _errors_by_speaker(
     decoder: Decoder, speech: Speech, folding: Mapping[str, str]
 ) -> dict[str, IntArray]:
     counts: dict[str, IntArray] = defaultdict(lambda: np.zeros(4, np.int64))
-    for utterance, path in zip(speech.utterances, _decoded(decoder, speech), strict=True):
+    batches = speech.map(lambda batch, frames: decoder.decode(frames, batch.first_frame))
+    for utterance, path in zip(speech.utterances, chain.from_iterable(batches), strict=True):
         said, heard = (scored_phones(phones, folding) for phones in (utterance.phones, path.names))
         counts[utterance.speaker] += (*count_errors(said, heard), len(said))
     return counts
