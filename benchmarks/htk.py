@@ -40,17 +40,19 @@ class Htk:
         command = ["-B", "-H", "models.mmf", "-w", "models.mmf", "edits", "models.list"]
         run([programs / "HHEd", *command], folder)
 
-    def reestimate(self, clips: Sequence[Clip]) -> tuple[float, float]:
+    def reestimate(self, clips: Sequence[Clip], *, pruned: bool) -> tuple[float, float]:
         """HERest's CPU time, and the log-likelihood a frame that it found."""
-        (self.folder / "updated").mkdir()
-        options = ["-T", 1, "-B", "-m", 0, "-M", "updated", "-I", "labels.mlf", *TRAINING_BEAMS]
+        (self.folder / "updated").mkdir(exist_ok=True)
+        beams = TRAINING_BEAMS if pruned else ()
+        options = ["-T", 1, "-B", "-m", 0, "-M", "updated", "-I", "labels.mlf", *beams]
         usage = self._without_start_up("HERest", [*options, "models.list"], clips)
         return usage.cpu, float(re.findall(r"average log prob per frame = (\S+)", usage.output)[0])
 
-    def recognise(self, clips: Sequence[Clip]) -> tuple[float, Phones]:
+    def recognise(self, clips: Sequence[Clip], *, pruned: bool) -> tuple[float, Phones]:
         """HVite's CPU time, and what it heard."""
+        beam = RECOGNITION_BEAM if pruned else ()
         options = [
-            *("-l", "*", "-i", "heard.mlf", "-o", "ST", "-w", "network.slf", *RECOGNITION_BEAM),
+            *("-l", "*", "-i", "heard.mlf", "-o", "ST", "-w", "network.slf", *beam),
             *("-s", SEARCH.bigram_weight, "-p", SEARCH.insertion_penalty),
         ]
         usage = self._without_start_up("HVite", [*options, "dictionary", "models.list"], clips)

@@ -25,6 +25,8 @@ from hmmdiv.training.flat_start import flat_start
 from hmmdiv.training.update import update
 
 TRAIN_SECONDS, TEST_SECONDS = 900, 240
+CHECK_EVERY = 12
+"""HTK's beams lose some best paths, so the sides are compared on a sample, without them."""
 
 
 def measure(setting: Setting) -> Iterator[Row]:
@@ -59,18 +61,19 @@ def _case(
     models = _trained(taught_by or train, RecipeSections(**sections), gaussians)
     htk = Htk(setting.options.htk, setting.fresh("untuned"), models)
 
-    data = TranscribedSpeech(speech_of(train))
-    ours = cpu_a_call(lambda: update(models, accumulate(models, data)), 1)
-    theirs, log_likelihood = htk.reestimate(train)
-    fit = accumulate(models, data).fit
-    gap = abs(fit.log_likelihood / fit.frames - log_likelihood)
-    check = difference("log-likelihoods a frame", gap, 0.02)
+    data, sample = TranscribedSpeech(speech_of(train)), train[::CHECK_EVERY]
+    ours = cpu_a_call(lambda: update(models, accumulate(models, data)), 2)
+    theirs, _ = htk.reestimate(train, pruned=True)
+    fit = accumulate(models, TranscribedSpeech(speech_of(sample))).fit
+    gap = abs(fit.log_likelihood / fit.frames - htk.reestimate(sample, pruned=False)[1])
+    check = difference("log-likelihoods a frame", gap, 1e-3)
     yield race(f"{name}: a training pass", ours, "HERest", theirs, 8, check)
 
-    speech, grammar = speech_of(test), default_grammar(models)
-    ours = cpu_a_call(lambda: recognise(models, grammar, speech), 1)
-    theirs, heard = htk.recognise(test)
-    check = agreement(recognise(models, grammar, speech), heard)
+    speech, grammar, sample = speech_of(test), default_grammar(models), test[::CHECK_EVERY]
+    ours = cpu_a_call(lambda: recognise(models, grammar, speech), 2)
+    theirs, _ = htk.recognise(test, pruned=True)
+    _, heard = htk.recognise(sample, pruned=False)
+    check = agreement(recognise(models, grammar, speech_of(sample)), heard)
     yield race(f"{name}: a recognition pass", ours, "HVite", theirs, 25, check)
 
 
