@@ -73,7 +73,7 @@ def study(tmp_path_factory):
     extract_features.run(output, study.features)
     for fold in (1, 2):
         tuning = Results(output).tuning("plain", fold)
-        write_rows(tuning, ["bigram_weight", "insertion_penalty"], [[3 * fold, 0]])
+        write_rows(tuning, ["bigram_weight", "insertion_penalty", "accuracy"], [[3 * fold, 0, 50]])
     for recipe in study.recipes:
         for cell in Results(output).cells(recipe.name, FOLDS):
             job = output, recipe.name, f"{cell.group}/fold-{cell.fold}"
