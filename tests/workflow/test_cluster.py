@@ -52,7 +52,7 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
     runs.save(tmp_path, settings)
     path = {"PATH": f"{queue}{os.pathsep}{os.environ['PATH']}"}
     options = ["--profile", profile, "--jobs", 2, *OPTIONS[profile].split()]
-    print(runs.hmmdiv_run(tmp_path, *options, environment=path))
+    assert "Warning" not in runs.hmmdiv_run(tmp_path, *options, environment=path)
     assert runs.tables(tmp_path / "out") == first_run.tables
 
     requests = defaultdict(list)

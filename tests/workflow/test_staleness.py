@@ -45,6 +45,12 @@ def test_an_edit_to_the_decoder_reruns_recognition_but_not_training(finished):
     assert runs.planned(finished, environment=edited) == {"recognize", "correlate", "draw"}
 
 
+def test_no_rule_has_an_ancient_input_which_would_hide_reasons_to_rerun():
+    sources = list((runs.ROOT / "workflow" / "rules").glob("*.smk"))
+    assert sources
+    assert [path.name for path in sources if "ancient(" in path.read_text("utf-8")] == []
+
+
 @pytest.mark.parametrize(
     ("stage", "used", "unused"),
     [

@@ -79,5 +79,5 @@ def test_a_bad_config_stops_before_any_work(tmp_path, start, text, encoding, mes
     (tmp_path / "study.yaml").write_text(text, encoding=encoding)
     *before, last = start(tmp_path, succeeds=False).splitlines()
     assert re.match(f"Error: .*{message}", last)
-    assert all(line.startswith("Using") for line in before)
+    assert len(before) == (start is runs.snakemake), "only Snakemake's line about its profile"
     assert not (tmp_path / "results").exists()

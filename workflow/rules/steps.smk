@@ -34,6 +34,8 @@ class Step:
                 attempt, threads
             ),
             "runtime": lambda wildcards, attempt: self.cost(wildcards).runtime(attempt),
+            # Nothing is written to a node's own disk.
+            "disk_mb": 100,
         }
 
     def is_stale(self, wildcards):

@@ -23,15 +23,15 @@ class Progress(logging.Filter):
     )
 
     def __init__(self):
-        self.failed = {}
+        self.unfinished = {}
         self.done = 0
 
     def filter(self, record):
         event = getattr(record, "event", None)
-        if event == LogEvent.JOB_ERROR:
-            self.failed[record.jobid] = record.log
+        if event == LogEvent.JOB_INFO:
+            self.unfinished[record.jobid] = record.log
         elif event == LogEvent.JOB_FINISHED:
-            self.failed.pop(record.job_id, None)
+            self.unfinished.pop(record.job_id, None)
             self.done += 1
         if workflow.output_settings.verbose or workflow.dryrun or not workflow.is_main_process:
             return True
@@ -82,7 +82,7 @@ def end_run():
 def end_with_errors():
     """Say last what went wrong, and each fault once, however many jobs met it."""
     faults = {}
-    for logs in PROGRESS.failed.values():
+    for logs in PROGRESS.unfinished.values():
         for log in map(Path, logs):
             text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
             _, found, message = f"\n{text}".partition("\nError: ")

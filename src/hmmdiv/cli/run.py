@@ -34,8 +34,7 @@ def snakemake_arguments(typed: list[str]) -> list[str]:
     ours = ["--configfile", str(_pointer(configs))] if configs else []
     if not any(word.startswith(_SETS_CORES) for word in words):
         ours += ["--cores", "all"]
-    ours += ["--workflow-profile", str(_workflow() / "profiles" / "default")]
-    ours += ["--snakefile", str(_workflow() / "Snakefile")]
+    ours += [*_default_options(), "--snakefile", str(_workflow() / "Snakefile")]
     before = ["", *words]
     return ours + [_profile(w) if before[i] == "--profile" else w for i, w in enumerate(words)]
 
@@ -63,6 +62,17 @@ def _configs_and_rest(typed: list[str]) -> tuple[list[Path], list[str]]:
 def _split_options(typed: list[str]) -> list[str]:
     ours = ("--configfile", "--profile=")
     return [part for w in typed for part in (w.split("=", 1) if w.startswith(ours) else [w])]
+
+
+def _default_options() -> list[str]:
+    """The workflow's default profile, spelt out so that Snakemake does not announce it."""
+    import yaml
+
+    profile = yaml.safe_load((_workflow() / "profiles" / "default" / "config.yaml").read_bytes())
+    options = [
+        f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()
+    ]
+    return [*options, "--workflow-profile=none"]
 
 
 def _pointer(configs: list[Path]) -> Path:

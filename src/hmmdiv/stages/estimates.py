@@ -95,13 +95,13 @@ def extracting(corpus: Size) -> Cost:
 
 def training(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
     """Some iterations of one group."""
-    megabytes = _reading(corpus, group) + FEATURE_MB_AN_HOUR * group.train_hours
+    megabytes = _reading(corpus, group) + _mapped(group.train_hours)
     return Cost(megabytes, 2 + 0.4 * group.train_hours * _passes(recipe, iterations))
 
 
 def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
     """Some iterations of one group."""
-    megabytes = _reading(corpus, group) + FEATURE_MB_AN_HOUR * group.test_hours
+    megabytes = _reading(corpus, group) + _mapped(group.test_hours)
     return Cost(megabytes, 2 + 0.4 * group.test_hours * _passes(recipe, iterations))
 
 
@@ -148,6 +148,11 @@ def drawing(groups: int, iterations: int, recipes: int) -> Cost:
 def _reading(corpus: Size, group: Size) -> float:
     """The interpreter and kernels, the store's index, and the group's transcripts."""
     return 300 + 0.001 * corpus.utterances + 0.008 * group.utterances
+
+
+def _mapped(hours: float) -> float:
+    """Features that do not fit are read from the disk again, which is slower but no fault."""
+    return min(FEATURE_MB_AN_HOUR * hours, 8000)
 
 
 def _passes(recipe: RecipeSections, iterations: range) -> float:
