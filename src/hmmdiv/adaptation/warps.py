@@ -17,8 +17,11 @@ from hmmdiv.settings.features import STATICS, FeatureSettings
 WARPS = np.exp(0.02 * np.arange(-16, 17))
 """Steps of 2%, from 0.73 to 1.38: wider than from a small child to a man."""
 
-_COMPONENTS = (2, 4, 8, 16, 32, 32, 32, 32)
-"""The reference's size in each round of EM. Once it stops growing, rounds choose warps anew."""
+_COMPONENTS = (2, 4, 8, 8, 8, 16, 16, 32, 32)
+"""The reference's size in each round of EM. A round that adds none chooses the warps anew.
+
+That begins early, because a large mixture would learn a few speakers as they are, unwarped.
+"""
 _EM_STEPS = 3
 _NO_WARP = len(WARPS) // 2
 _LEAST_LOG_SHARE = -30.0
