@@ -45,10 +45,10 @@ def main() -> None:
     work = options.work / ("avx2" if options.avx2 else "native")
     work.mkdir(parents=True, exist_ok=True)
     setting = Setting(work, options)
-    failed = []
+    load, failed = os.getloadavg()[0], []
     for part in options.parts:
         print(f"Measuring {part}", file=sys.stderr)
-        load, started = os.getloadavg()[0], cpu_so_far()
+        started = cpu_so_far()
         try:
             rows = list(importlib.import_module(f"benchmarks.parts.{part}").measure(setting))
         except Exception:

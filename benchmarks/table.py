@@ -71,7 +71,7 @@ def line(row: Row) -> str:
 
 
 def save(path: Path, rows: Sequence[Row], load: float) -> None:
-    """Keep one part's rows, with the machine and its load average when the part began."""
+    """Keep one part's rows, with the machine and its load average before the benchmark began."""
     result = {"machine": describe_machine(), "load": load, "lines": list(map(line, rows))}
     write_text(path, json.dumps(result, indent=1, ensure_ascii=False))
 
@@ -85,7 +85,7 @@ def markdown(saved: Sequence[Path]) -> str:
     lines = []
     for machine, results in by_machine.items():
         load = max(result["load"] for result in results)
-        lines += [f"{machine} Highest load average before a part: {load:.1f}.", ""]
+        lines += [f"{machine} Load average beforehand: up to {load:.1f}.", ""]
         lines += [f"| {' | '.join(COLUMNS)} |", "|---" * len(COLUMNS) + "|"]
         lines += [*(text for result in results for text in result["lines"]), ""]
     return "\n".join(lines)
