@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from hmmdiv.cli.run import snakemake_arguments
+from hmmdiv.cli.run import snakemake_arguments, writable_cache
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +45,12 @@ def test_a_profile_by_name_is_ours_unless_the_user_has_one(tmp_path):
     (tmp_path / "settings/snakemake/slurm").mkdir(parents=True)
     (tmp_path / "settings/snakemake/slurm/config.yaml").touch()
     assert snakemake_arguments(["--profile", "slurm"])[-1] == "slurm"
+
+
+def test_caches_move_to_the_working_directory_only_if_the_home_cannot_take_them(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home" / ".cache"))
+    assert writable_cache() == {}
+    (tmp_path / "home").touch()
+    assert writable_cache() == {"XDG_CACHE_HOME": str(Path.cwd() / ".snakemake" / "cache")}

@@ -16,6 +16,7 @@ class Progress(logging.Filter):
         *("Select jobs to execute", "Updating checkpoint", "Using shell", "Rules claiming"),
         *("Conda environments: ignored", "DAG of jobs will be updated", "Shutting down"),
         *("Assuming unrestricted", "Building DAG", "host: ", "Complete log", "Elapsed time"),
+        "Exiting because a job execution failed",
     )
     UNSHOWN = (
         *(LogEvent.WORKFLOW_STARTED, LogEvent.RUN_INFO, LogEvent.JOB_STARTED),
@@ -25,6 +26,7 @@ class Progress(logging.Filter):
     def __init__(self):
         self.unfinished = {}
         self.done = 0
+        self.interrupted = False
 
     def filter(self, record):
         event = getattr(record, "event", None)
@@ -33,6 +35,7 @@ class Progress(logging.Filter):
         elif event == LogEvent.JOB_FINISHED:
             self.unfinished.pop(record.job_id, None)
             self.done += 1
+        self.interrupted |= str(record.msg).startswith("Terminating processes on user request")
         if workflow.output_settings.verbose or workflow.dryrun or not workflow.is_main_process:
             return True
         if event == LogEvent.JOB_INFO and record.rule_msg:
@@ -40,7 +43,7 @@ class Progress(logging.Filter):
                 sys.stderr.write(f"[{self.done} of {len(workflow.dag)} done] {record.rule_msg}\n")
             return False
         # A failed command comes with its whole text and lists of files. Its log says more.
-        if event == LogEvent.JOB_ERROR or "returned non-zero exit status" in str(record.msg):
+        if event == LogEvent.JOB_ERROR or "\nCalledProcessError in file" in str(record.msg):
             if workflow.local_exec:
                 return False
         return event not in self.UNSHOWN and not str(record.msg).startswith(self.CHATTER)
@@ -91,5 +94,7 @@ def end_with_errors():
             faults.setdefault(message.strip() if found else unexplained, log)
     notes = [f"The results from before this run are kept in {kept.root}" for kept in SET_ASIDE]
     errors = [f"Error: {fault}\n(log: {log})" for fault, log in faults.items()]
+    if PROGRESS.interrupted:
+        errors = ["Stopped. The same command goes on from here."]
     if errors:
         sys.exit("\n" + "\n\n".join(notes + errors))

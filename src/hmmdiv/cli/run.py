@@ -25,7 +25,16 @@ def run(context: typer.Context) -> None:
     --cores N, --dry-run, --unlock (after a kill), --profile slurm and --profile generic.
     """
     command = [sys.executable, "-P", "-m", "snakemake", *snakemake_arguments(context.args)]
-    os.execv(sys.executable, command)
+    os.execve(sys.executable, command, os.environ | writable_cache())
+
+
+def writable_cache() -> dict[str, str]:
+    """Snakemake cannot start without a cache folder, and a cluster's homes may be read-only."""
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if existing.is_dir() and os.access(existing, os.W_OK):
+        return {}
+    return {"XDG_CACHE_HOME": str(Path(".snakemake", "cache").absolute())}
 
 
 def snakemake_arguments(typed: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """`python -m hmmdiv.stages STAGE JOB [THREADS]` calls that module's `run` with the JSON in JOB."""
 
+import atexit
 import ctypes
 import errno
 import gc
@@ -8,7 +9,6 @@ import inspect
 import json
 import os
 import sys
-from collections.abc import Callable
 from typing import Any
 
 from hmmdiv.errors import InputError
@@ -25,20 +25,21 @@ def main(stage: str, job: str, threads: str = "1") -> int:
     _keep_freed_memory()
     # Imports make many objects and no garbage, and the stages make few cycles.
     gc.set_threshold(200_000)
-    run = importlib.import_module(f"hmmdiv.stages.{stage}").run
-    gc.freeze()
-    arguments = json.loads(job)
-    if "threads" in inspect.signature(run).parameters:
-        arguments["threads"] = threads
     try:
-        _call(run, arguments)
+        _call(stage, json.loads(job), threads)
     except (InputError, OSError) as error:
         print(f"Error: {_described(error)}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     return 0
 
 
-def _call(run: Callable[..., None], arguments: dict[str, Any]) -> None:
+def _call(stage: str, arguments: dict[str, Any], threads: str) -> None:
+    run = importlib.import_module(f"hmmdiv.stages.{stage}").run
+    gc.freeze()
+    if "threads" in inspect.signature(run).parameters:
+        arguments["threads"] = threads
     if arguments:
         from pydantic import validate_call
 
@@ -63,6 +64,7 @@ def _keep_freed_memory() -> None:
 
 if __name__ == "__main__":
     status = main(*sys.argv[1:])
+    atexit._run_exitfuncs()
     sys.stdout.flush()
     sys.stderr.flush()
     # Every file is closed by now, and taking the interpreter apart only costs time.
