@@ -80,7 +80,8 @@ class Step:
         if workflow.non_local_exec or workflow.remote_exec:
             return self.cost(wildcards).threads
         cores = workflow.resource_settings.cores or 1
-        return max(1, math.ceil(cores * self._share(wildcards)))
+        # A job only a little over its share would idle the extra core while it starts and ends.
+        return max(1, math.ceil(cores * self._share(wildcards) - 0.2))
 
     def _job(self, wildcards):
         arguments = self._arguments(wildcards) if callable(self._arguments) else self._arguments

@@ -9,6 +9,8 @@ import inspect
 import json
 import os
 import sys
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 from typing import Any
 
 from hmmdiv.errors import InputError
@@ -37,6 +39,8 @@ def main(stage: str, job: str, threads: str = "1") -> int:
 
 def _call(stage: str, arguments: dict[str, Any], threads: str) -> None:
     run = importlib.import_module(f"hmmdiv.stages.{stage}").run
+    if "numba" in sys.modules:
+        _load_blas_alone()
     gc.freeze()
     if "threads" in inspect.signature(run).parameters:
         arguments["threads"] = threads
@@ -52,6 +56,17 @@ def _described(error: Exception) -> str:
         return str(error)
     remedy = " Free some space there, and run again." if error.errno in _NO_ROOM else ""
     return f"{error.filename}: {error.strerror}.{remedy}"
+
+
+def _load_blas_alone() -> None:
+    """Kernels find BLAS through this module. The rest of scipy.linalg is a quarter of start-up."""
+    import scipy
+
+    name = "scipy.linalg.cython_blas"
+    spec = PathFinder.find_spec(name, [f"{folder}/linalg" for folder in scipy.__path__])
+    if name not in sys.modules and spec and spec.loader:
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
 
 
 def _keep_freed_memory() -> None:
