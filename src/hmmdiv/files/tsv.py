@@ -49,4 +49,5 @@ def read_rows(path: Path) -> Iterator[dict[str, str]]:
         reader = csv.reader(stream, delimiter="\t")
         header = [unprotect(name) for name in next(reader)]
         for row in reader:
-            yield dict(zip(header, map(unprotect, row), strict=True))
+            cells = map(unprotect, row) if "'" in "".join(row) else row
+            yield dict(zip(header, cells, strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmmdiv.arrays import Float64Array
+from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.kernels.networks import Chains
 from hmmdiv.model.hmm import closed_chain
 from hmmdiv.model.model_set import ModelSet, Topology
@@ -15,6 +15,23 @@ _ALWAYS_SKIPPED = Topology(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
 def closed_matrix(topology: Topology) -> Float64Array:
     """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
     return closed_chain(topology.start, topology.transitions)
+
+
+def side_by_side(models: ModelSet, names: Sequence[str]) -> tuple[Float64Array, IntArray]:
+    """U models of up to S states: closed matrices (S + 1, S + 1, U) and pool indices (S, U).
+
+    Shorter models are padded with states that nothing enters.
+    """
+    topologies = [models.topologies[name] for name in names]
+    states = max(len(topology.states) for topology in topologies)
+    matrices = np.zeros((states + 1, states + 1, len(names)))
+    pool = np.empty((states, len(names)), np.int64)
+    for unit, topology in enumerate(topologies):
+        size = len(topology.states)
+        own = np.array([*range(size), states])
+        matrices[own[:, None], own, unit] = closed_matrix(topology)
+        pool[:size, unit], pool[size:, unit] = topology.states, topology.states[-1]
+    return matrices, pool
 
 
 def chains_of(models: ModelSet, names: Sequence[str]) -> Chains:

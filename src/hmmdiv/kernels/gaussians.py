@@ -16,10 +16,11 @@ from hmmdiv.kernels.compiled import kernel
 IMPOSSIBLE = -1e30
 """Stands for log 0. It is finite, so that differences of two such scores are not NaN."""
 
-# OpenBLAS multiplies without first copying its operands when a product has under a million terms.
-# Tiles of this size also stay in cache until their components are summed.
+# A tile's products stay in cache until their components are summed. With AVX-512, OpenBLAS
+# multiplies without first copying its operands if a product has at most a million terms. Elsewhere
+# it always copies, and larger products spread that cost.
 _TILE_GAUSSIANS = 128
-_TILE_TERMS = 1_000_000
+_TILE_TERMS = 1_000_000 if simd.has_avx512() else 8_000_000
 
 
 class Gaussians(NamedTuple):

@@ -24,6 +24,8 @@ class Loop(NamedTuple):
     arc_sources: IntArray  # a state, or S for entering the unit
     arc_weights: FloatArray  # (arcs, P)
     columns: IntArray  # (S,) the log-likelihood column of that state of the first unit
+    scored: int  # the units after so many are copies of the last of them, and have no columns
+    own: FloatArray  # (P,) 1 for a scored unit, and 0 for the rest
 
 
 class Paths(NamedTuple):
@@ -41,7 +43,7 @@ def _forward(loop: Loop, emissions: FloatArray, scores: FloatArray) -> float:
 
     Each frame is lowered by the best score of the one before; returns the sum taken off.
     """
-    links, _, exits, first_arc, arc_sources, arc_weights, columns = loop
+    links, _, exits, first_arc, arc_sources, arc_weights, columns, scored, own = loop
     units, (states, width), lanes = len(links) - 1, exits.shape, simd.lanes_of(scores)
     stride, impossible = (states + 2) * width, simd.fill(scores, IMPOSSIBLE)
     for at in range(0, stride, lanes):
@@ -58,12 +60,17 @@ def _forward(loop: Loop, emissions: FloatArray, scores: FloatArray) -> float:
         leader = impossible
         for u in range(0, width, lanes):
             leaving = impossible
+            is_own = simd.load(own, u)
+            is_copy = simd.fill(own, 1) - is_own
             for j in range(states):
                 top = impossible
                 for arc in range(first_arc[np.uint64(j)], first_arc[np.uint64(j + 1)]):
                     origin = simd.load(scores, before + arc_sources[np.uint64(arc)] * width + u)
                     top = simd.maximum(top, origin + simd.load(arc_weights, arc * width + u))
-                emission = simd.load(emissions, t * emissions.shape[1] + columns[np.uint64(j)] + u)
+                column = columns[np.uint64(j)]
+                copied = is_copy * simd.fill(scores, emissions[t, np.uint64(column + scored - 1)])
+                emission = simd.load(emissions, t * emissions.shape[1] + column + min(u, scored))
+                emission = simd.multiply_add(is_own, emission, copied)
                 top = top + (emission - simd.fill(scores, shift))
                 simd.store(scores, now + j * width + u, top)
                 leader = simd.maximum(leader, top)

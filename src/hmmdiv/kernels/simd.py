@@ -12,13 +12,19 @@ from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import models, overload, register_model
 
 VECTOR_BYTES = 64
 
 # Callers leave out an intrinsic's first argument, which numba's annotations do not say.
 intrinsic: Any = extending.intrinsic
+
+
+def has_avx512() -> bool:
+    """Whether kernels are compiled for AVX-512."""
+    features = config.CPU_FEATURES
+    return "+avx512f" in (codegen.get_host_cpu_features() if features is None else features)
 
 
 class _Format(NamedTuple):

@@ -9,6 +9,9 @@ from hmmdiv.kernels.gaussians import expand, prepare, score, tile
 from hmmdiv.kernels.trellis import MAX_CELLS, START, Graph, Traversal, lay_out, traverse
 from hmmdiv.model.mixtures import Mixtures
 
+_BLOCK = 256
+"""Frames expanded at once. They are twice as wide as the features, and should stay in cache."""
+
 
 class Evaluator:
     """A model laid out once for any number of sequences."""
@@ -37,8 +40,11 @@ class Evaluator:
         flat = frames.ravel()
         if not np.isfinite(flat @ flat):
             raise InputError("features holds NaN, infinity or numbers too large to square.")
-        expanded = expand(self._gaussians, frames)
-        return np.asarray(score(self._tiles, expanded), np.float64)
+        blocks = [
+            score(self._tiles, expand(self._gaussians, frames[first : first + _BLOCK]))
+            for first in range(0, max(len(frames), 1), _BLOCK)
+        ]
+        return np.asarray(blocks[0] if len(blocks) == 1 else np.concatenate(blocks), np.float64)
 
     def traverse(self, features: ArrayLike, *, best: bool, backward: bool) -> Traversal:
         """Sum over all paths or find the best. Going backward needs at least one path."""

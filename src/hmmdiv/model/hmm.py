@@ -29,8 +29,10 @@ def shortfall(probabilities: Float64Array) -> Float64Array:
 
 def closed_chain(start: Float64Array, transitions: Float64Array) -> Float64Array:
     """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
-    rows = np.vstack([transitions, start])
-    return np.column_stack([rows, shortfall(rows)])
+    chain = np.empty((len(start) + 1, len(start) + 1))
+    chain[:-1, :-1], chain[-1, :-1] = transitions, start
+    chain[:, -1] = shortfall(chain[:, :-1])
+    return chain
 
 
 class BestPath(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmdiv.arrays import Float32Array, Float64Array, IntArray
-from hmmdiv.inference.chains import closed_matrix
+from hmmdiv.inference.chains import side_by_side
 from hmmdiv.inference.loop import Grammar
 from hmmdiv.kernels import simd
 from hmmdiv.kernels.gaussians import IMPOSSIBLE, prepare, tile
@@ -30,20 +30,16 @@ class Decoder:
 
     def __init__(self, models: ModelSet, grammar: Grammar) -> None:
         self._units = np.array(grammar.units, dtype=object)
-        topologies = [models.topologies[name] for name in grammar.units]
-        units, states = len(topologies), max(len(topology.states) for topology in topologies)
-
-        # Shorter models are padded with states that nothing enters.
-        chains = np.zeros((states + 1, states + 1, units))
-        pool = np.empty((states, units), np.int64)
-        for unit, topology in enumerate(topologies):
-            own = [*range(len(topology.states)), states]
-            chains[..., unit][np.ix_(own, own)] = closed_matrix(topology)
-            pool[:, unit] = topology.states[np.minimum(range(states), len(topology.states) - 1)]
+        chains, pool = side_by_side(models, grammar.units)
+        states, units = pool.shape
         with np.errstate(divide="ignore"):
             chains = np.log(chains)
         targets, sources = np.nonzero(np.isfinite(chains[:, :states]).any(axis=2).T)
-        distinct, rows = np.unique(pool, axis=0, return_inverse=True)
+        # A phone loop ends with three copies of silence, which need scoring only once.
+        scored = units
+        while scored > 1 and grammar.units[scored - 1] == grammar.units[scored - 2]:
+            scored -= 1
+        distinct, rows = np.unique(pool[:, :scored], axis=0, return_inverse=True)
 
         self._loop = Loop(
             links=_padded(grammar.log_weights[:, :units]),
@@ -52,7 +48,9 @@ class Decoder:
             first_arc=np.searchsorted(targets, range(states + 1)),
             arc_sources=sources.copy(),
             arc_weights=_padded(chains[sources, targets]),
-            columns=rows.ravel() * units,
+            columns=rows.ravel() * scored,
+            scored=scored,
+            own=(np.arange(units + -units % _LANES) < scored).astype(np.float32),
         )
         self._gaussians = prepare(*models.mixtures, np.float32)
         self._tiles = tile(self._gaussians, distinct.ravel())
