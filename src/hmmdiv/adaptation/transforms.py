@@ -14,6 +14,9 @@ from hmmdiv.settings.features import STATICS
 Speaker = tuple[str, str]
 """A group and a speaker in it. A child recorded at two ages has two voices."""
 
+KEPT_BYTES = 200_000_000
+"""Transformed frames are kept for later passes up to this size, about three hours' worth."""
+
 
 class Transform(NamedTuple):
     """y = x @ matrix + offset, where x is a frame or, with `splice`, its neighbours' statics."""
@@ -69,13 +72,22 @@ class _TransformedFrames:
             for speaker, (matrix, offset, splice) in transforms.items()
         }
         self._transforms = {u.name: narrow[speaker_of(u)] for u in speech.utterances}
+        self._kept: dict[str, Float32Array] = {}
+        self._room = KEPT_BYTES
 
     def lengths(self, names: Sequence[str]) -> IntArray:
         return self._source.lengths(names)
 
     def read(self, names: Sequence[str]) -> Float32Array:
-        parts = []
-        for name in names:
-            frames, (matrix, offset, splice) = self._source.read([name]), self._transforms[name]
-            parts.append((spliced(frames, splice) if splice else frames) @ matrix + offset)
-        return np.concatenate(parts)
+        return np.concatenate([self._frames_of(name) for name in names])
+
+    def _frames_of(self, name: str) -> Float32Array:
+        if name in self._kept:
+            return self._kept[name]
+        stored, (matrix, offset, splice) = self._source.read([name]), self._transforms[name]
+        frames = (spliced(stored, splice) if splice else stored) @ matrix + offset
+        # Threads may race for the last of the room, which changes no frame.
+        if frames.nbytes <= self._room:
+            self._kept[name] = frames
+            self._room -= frames.nbytes
+        return frames

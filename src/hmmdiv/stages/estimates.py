@@ -95,13 +95,17 @@ def extracting(corpus: Size) -> Cost:
 
 def training(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
     """Some iterations of one group."""
-    megabytes = _reading(corpus, group) + _mapped(group.train_hours)
+    megabytes = (
+        _reading(corpus, group) + _mapped(group.train_hours) + _kept(recipe, group.train_hours)
+    )
     return Cost(megabytes, 2 + 0.4 * group.train_hours * _passes(recipe, iterations))
 
 
 def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
     """Some iterations of one group."""
-    megabytes = _reading(corpus, group) + _mapped(group.test_hours)
+    megabytes = (
+        _reading(corpus, group) + _mapped(group.test_hours) + _kept(recipe, group.test_hours)
+    )
     return Cost(megabytes, 2 + 0.4 * group.test_hours * _passes(recipe, iterations))
 
 
@@ -153,6 +157,13 @@ def _reading(corpus: Size, group: Size) -> float:
 def _mapped(hours: float) -> float:
     """Features that do not fit are read from the disk again, which is slower but no fault."""
     return min(FEATURE_MB_AN_HOUR * hours, 8000)
+
+
+def _kept(recipe: RecipeSections, hours: float) -> float:
+    """Where speakers are adapted, two bounded copies of their transformed frames."""
+    features = recipe.features
+    adapts = features.normalize or features.warp or features.splice or recipe.training.fmllr_at
+    return min(2.5 * FEATURE_MB_AN_HOUR * hours, 400) if adapts else 0
 
 
 def _passes(recipe: RecipeSections, iterations: range) -> float:

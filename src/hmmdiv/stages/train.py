@@ -39,11 +39,11 @@ def run(
     pool, shared = results.pool(recipe, fold), settings.training.pooled_iterations
 
     rows: list[Row] = []
-    for number in range(first, min(last, shared) + 1):
-        save_models(
-            with_transcripts(read_models(pool.models(number)), utterances), cell.models(number)
-        )
-        rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]
+    if copied := range(first, min(last, shared) + 1):
+        as_the_groups = with_transcripts(utterances)
+        for number in copied:
+            save_models(as_the_groups(read_models(pool.models(number))), cell.models(number))
+            rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]
 
     if own := range(max(first, shared + 1), last + 1):
         pooled = read_models(pool.models(shared)) if settings.pools_groups else None

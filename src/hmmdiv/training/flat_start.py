@@ -1,8 +1,9 @@
 """The models before the first iteration, which need no time marks."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -45,13 +46,13 @@ def flat_start(
     )
     if recipe.features.normalize or recipe.features.warp:
         models = _among_normalized_speakers(models, data.speech, recipe)
-    return with_transcripts(models, data.speech.utterances)
+    return with_transcripts(data.speech.utterances)(models)
 
 
-def with_transcripts(models: ModelSet, utterances: Sequence[Utterance]) -> ModelSet:
-    """The models with the bigram, phone counts and words of these training utterances."""
-    return replace(
-        models,
+def with_transcripts(utterances: Sequence[Utterance]) -> Callable[[ModelSet], ModelSet]:
+    """What gives any models the bigram, phone counts and words of these training utterances."""
+    return partial(
+        replace,
         bigram=estimate_bigram(utterances),
         phone_counts=Counter(phone for u in utterances for phone in u.phones),
         lexicon={

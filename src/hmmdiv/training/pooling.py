@@ -17,7 +17,7 @@ def group_start(
     if pooled is None:
         return flat_start(data, recipe)
     if recipe.training.pooled_iterations:
-        return with_transcripts(pooled, data.speech.utterances)
+        return with_transcripts(data.speech.utterances)(pooled)
     return flat_start(data, recipe, pooled.front_end.warp_reference)
 
 
