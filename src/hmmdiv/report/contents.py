@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from hmmdiv.report import diagnostic_listings, listings
+from hmmdiv.report import adaptation_listings, diagnostic_listings, listings
 from hmmdiv.report.figures import (
+    adaptation,
     comparisons,
     cross_groups,
     dependence,
@@ -60,6 +61,12 @@ SECTIONS = {
         Exhibit(listings.groups_compared),
         Exhibit(listings.across_groups),
         Exhibit(listings.group_differences),
+    ],
+    "Warps, MMI and tuning": [
+        Exhibit(adaptation.warps),
+        Exhibit(adaptation_listings.warps_by_group),
+        Exhibit(adaptation.mmi),
+        Exhibit(adaptation_listings.tuning),
     ],
     "Models on other groups": [
         Exhibit(cross_groups.cross_groups),

@@ -49,6 +49,8 @@ _OPTIONAL_COLUMNS = {
     "neighbours": "recipe group source pairs bits bits_given_state ceiling least_states "
     "least_splits",
     "states": "recipe group phone state stationary expected_visits aligned_visits",
+    "tuning": "recipe fold bigram_weight insertion_penalty accuracy",
+    "warps": "recipe group speakers least lower_quartile median upper_quartile most",
 }
 
 

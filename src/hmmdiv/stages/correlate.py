@@ -11,6 +11,7 @@ from hmmdiv.analysis.tables import write_table
 from hmmdiv.files.whole import write_text
 from hmmdiv.settings.study import Study
 from hmmdiv.stages import diagnostic_tables, gather_corpus, provenance
+from hmmdiv.stages.gather_adaptation import TABLES, gather_adaptation
 from hmmdiv.stages.gather_diagnostics import gather_diagnostics
 from hmmdiv.stages.gather_recipes import gather_recipe, with_pseudonyms
 from hmmdiv.stages.layout import Results
@@ -20,11 +21,11 @@ def run(output: Path, study: Study) -> None:
     """Write every table, and last of all summary.txt, whose presence says that they are whole."""
     results = Results(output)
     tables = with_statistics(_gather(results, study), study.seed)
-    tables |= gather_diagnostics(results, study)
+    tables |= gather_diagnostics(results, study) | gather_adaptation(results, study)
     summary = results.tables / "summary.txt"
     summary.unlink(missing_ok=True)
     # The report shows whatever it finds, so none may be left from other settings.
-    for name in diagnostic_tables.EVERY:
+    for name in (*diagnostic_tables.EVERY, *TABLES):
         (results.tables / f"{name}.tsv").unlink(missing_ok=True)
     for name, table in tables.items():
         write_table(results.tables / f"{name}.tsv", table)

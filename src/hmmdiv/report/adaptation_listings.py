@@ -1,0 +1,41 @@
+"""The tables for readers of recipes that warp speakers or tune recognition."""
+
+from typing import Any
+
+from hmmdiv.report.listing import Listing
+from hmmdiv.report.view import View
+from hmmdiv.report.wording import number
+
+
+def warps_by_group(view: View) -> Listing | None:
+    """The numbers behind the figure of warps."""
+    if "warps" not in view.tables or (table := view.rows("warps")).empty:
+        return None
+    columns = ["least", "lower_quartile", "median", "upper_quartile", "most"]
+    return Listing(
+        "Warps by group. A speaker whose formants are 1.25 times the typical has a warp of 0.8.",
+        ["Group", "Speakers", *(name.replace("_", " ").capitalize() for name in columns)],
+        [
+            [row["group"], number(row["speakers"]), *(number(row[name], 2) for name in columns)]
+            for _, row in table.iterrows()
+        ],
+    )
+
+
+def tuning(view: View) -> Listing | None:
+    """The weight and penalty that recognition used."""
+    if "tuning" not in view.tables or (table := view.rows("tuning")).empty:
+        return None
+    rows: list[Any] = list(table.itertuples())
+    return Listing(
+        "The bigram weight and penalty, chosen on a quarter of the training speakers with models "
+        "trained on the rest. The accuracy is theirs, as a mean over the groups.",
+        ["Fold", "Bigram weight", "Insertion penalty", "Held-out accuracy (%)"],
+        [
+            [
+                number(r.fold),
+                *(number(v, 2) for v in (r.bigram_weight, r.insertion_penalty, r.accuracy)),
+            ]
+            for r in rows
+        ],
+    )
