@@ -11,8 +11,6 @@ import os
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
-from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
 from typing import Any
 
 from hmmdiv.errors import InputError
