@@ -79,9 +79,11 @@ def times(output, pattern="*"):
 
 
 def edited_package(folder, file, old, new):
-    """The environment for a copy of hmmdiv with one edit, which shares the compiled kernels."""
+    """The environment for an install of hmmdiv with one edit, which shares the compiled kernels."""
     package = folder / "site" / "hmmdiv"
     shutil.copytree(ROOT / "src" / "hmmdiv", package, ignore=shutil.ignore_patterns("compiled"))
+    for name in ("workflow", "config"):
+        shutil.copytree(ROOT / name, package / name)
     if cache.folders()[0].is_dir():
         (package / "kernels" / "__pycache__").mkdir(exist_ok=True)
         (package / "kernels" / "__pycache__" / "compiled").symlink_to(cache.folders()[0])

@@ -26,8 +26,9 @@ OPTIONS = {
     " --default-resources account=speech partition=short",
 }
 REQUEST = {
-    "slurm": r"-A speech -p short -t (?P<runtime>\d+) --mem (?P<mem>\d+) .*--cpus-per-task=1 ",
-    "generic": r"-A speech -q short -l select=1:ncpus=1:mem=(?P<mem>\d+)mb"
+    "slurm": r"-A speech -p short -t (?P<runtime>\d+) --mem (?P<mem>\d+) "
+    r".*--cpus-per-task=(?P<cores>\d+)",
+    "generic": r"-A speech -q short -l select=1:ncpus=(?P<cores>\d+):mem=(?P<mem>\d+)mb"
     r" -l walltime=(?P<runtime>\d+):00",
 }
 
@@ -50,9 +51,13 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
 ):
     settings = runs.study(corpus, iterations_per_job=2 if profile == "generic" else None)
     runs.save(tmp_path, settings)
-    path = {"PATH": f"{queue}{os.pathsep}{os.environ['PATH']}"}
+    # With a core for every two seconds of work, even this study's training is worth two.
+    environment = runs.edited_package(
+        tmp_path, "stages/estimates.py", "ceil(self.seconds / 60)", "ceil(self.seconds / 2)"
+    )
+    environment["PATH"] = f"{queue}{os.pathsep}{os.environ['PATH']}"
     options = ["--profile", profile, "--jobs", 2, *OPTIONS[profile].split()]
-    assert "Warning" not in runs.hmmdiv_run(tmp_path, *options, environment=path)
+    assert "Warning" not in runs.hmmdiv_run(tmp_path, *options, environment=environment)
     assert runs.tables(tmp_path / "out") == first_run.tables
 
     requests = defaultdict(list)
@@ -61,7 +66,7 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
         job = re.search(r"--target-jobs '?([\w:=-]+)", submission["script"])[1]
         request = re.search(REQUEST[profile], " ".join(submission["arguments"]))
         assert request, submission
-        requests[job].append((int(request["mem"]), int(request["runtime"])))
+        requests[job].append([int(request[name]) for name in ("cores", "mem", "runtime")])
     assert {job.partition(":")[0].partition("_from")[0] for job in requests} == {
         *("compile_kernels", "prepare_corpus", "extract_features", "train", "recognize"),
         *("measure_divergence", "correlate", "draw"),
@@ -71,6 +76,10 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
     recipe = parse_study(settings).recipes[0]
     iterations = range(1, (settings["iterations_per_job"] or 3) + 1)
     cost = estimates.training(estimates.total(sizes), sizes["6"], recipe, iterations)
-    memory, minutes = cost.mem_mb(1), cost.runtime(1)
-    assert requests.pop(stand_in_scheduler.VICTIM) == [(memory, minutes), (2 * memory, 2 * minutes)]
+    memory, minutes = cost.mem_mb(1, threads=2), cost.runtime(1)
+    assert requests.pop(stand_in_scheduler.VICTIM) == [
+        [2, memory, minutes],
+        [2, 2 * memory, 2 * minutes],
+    ]
+    assert requests["correlate:"][0][0] == 1
     assert all(len(attempts) == 1 for attempts in requests.values())

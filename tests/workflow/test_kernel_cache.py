@@ -3,11 +3,13 @@ import subprocess
 import sys
 
 import pytest
+from numpy._core._multiarray_umath import __cpu_features__
 
+from hmmdiv.files.tsv import read_rows
 from hmmdiv.kernels import cache
+from workflow import runs
 
 KERNEL = """
-import numpy as np
 from hmmdiv.kernels.compiled import kernel
 
 @kernel
@@ -55,3 +57,17 @@ def test_entries_go_to_the_first_writable_folder_and_damaged_ones_are_ignored(
     assert cache.read("entry") == b"code"
     (tmp_path / "home" / "entry").write_bytes((tmp_path / "home" / "entry").read_bytes()[:-1])
     assert cache.read("entry") is None
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not __cpu_features__.get("AVX2"), reason="needs a processor with AVX2")
+def test_another_processor_type_agrees_within_the_stated_tolerance(first_run, corpus, tmp_path):
+    runs.save(tmp_path, runs.study(corpus))
+    older = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "", "OPENBLAS_CORETYPE": "Haswell"}
+    runs.snakemake(tmp_path, "out/tables/summary.txt", environment=older)
+    outputs = (first_run.output, tmp_path / "out")
+    for native, other in zip(
+        *(read_rows(o / "tables/iterations.tsv") for o in outputs), strict=True
+    ):
+        for column, tolerance in (("log_likelihood", {"abs": 0.002}), ("gadd", {"rel": 0.005})):
+            assert float(other[column]) == pytest.approx(float(native[column]), **tolerance)

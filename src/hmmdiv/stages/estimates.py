@@ -4,10 +4,11 @@ The coefficients round up the measurements in docs/cluster.md.
 """
 
 import math
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from hmmdiv.corpus.sources import corpus_path
+from hmmdiv.corpus.sources import Stamp, corpus_path, stamp
 from hmmdiv.files.tsv import read_rows
 from hmmdiv.settings.corpus import CorpusSettings
 from hmmdiv.settings.names import folder_name
@@ -56,6 +57,12 @@ class Size(NamedTuple):
 
 def group_sizes(groups_tsv: Path) -> dict[str, Size]:
     """Each group's size by its folder's name. Empty until the corpus has been read."""
+    return _read_sizes(groups_tsv, stamp(str(groups_tsv)))
+
+
+# Snakemake asks again for every waiting job, every second.
+@lru_cache(maxsize=1)
+def _read_sizes(groups_tsv: Path, _version: Stamp) -> dict[str, Size]:
     return {
         folder_name(row["group"]): Size(
             *(float(row[f"{side}_seconds"]) / 3600 for side in ("train", "test")),
@@ -98,7 +105,9 @@ def training(corpus: Size, group: Size, recipe: RecipeSections, iterations: rang
     megabytes = (
         _reading(corpus, group) + _mapped(group.train_hours) + _kept(recipe, group.train_hours)
     )
-    return Cost(megabytes, 2 + 0.4 * group.train_hours * _passes(recipe, iterations))
+    return Cost(
+        megabytes, _starting(corpus) + 0.6 * group.train_hours * _passes(recipe, iterations)
+    )
 
 
 def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: range) -> Cost:
@@ -106,7 +115,7 @@ def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: r
     megabytes = (
         _reading(corpus, group) + _mapped(group.test_hours) + _kept(recipe, group.test_hours)
     )
-    return Cost(megabytes, 2 + 0.4 * group.test_hours * _passes(recipe, iterations))
+    return Cost(megabytes, _starting(corpus) + 0.6 * group.test_hours * _passes(recipe, iterations))
 
 
 def tuning(corpus: Size, recipe: RecipeSections) -> Cost:
@@ -146,12 +155,19 @@ def correlating(corpus: Size, series: int, iterations: int, folds: int) -> Cost:
 
 def drawing(groups: int, iterations: int, recipes: int) -> Cost:
     """`iterations` is the sum over recipes."""
-    return Cost(500 + 0.5 * groups * iterations, 5 + groups * recipes)
+    cost = Cost(250 + 0.5 * groups * iterations, 5 + groups * recipes)
+    # Figures are drawn by processes, not threads.
+    return cost._replace(megabytes=cost.megabytes + 250 * cost.threads)
 
 
 def _reading(corpus: Size, group: Size) -> float:
     """The interpreter and kernels, the store's index, and the group's transcripts."""
     return 300 + 0.001 * corpus.utterances + 0.008 * group.utterances
+
+
+def _starting(corpus: Size) -> float:
+    """Seconds to read the whole manifest and the store's index."""
+    return 2 + 2e-5 * corpus.utterances
 
 
 def _mapped(hours: float) -> float:
