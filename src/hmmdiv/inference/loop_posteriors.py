@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmdiv.arrays import Float32Array, Float64Array, FloatArray, IntArray
-from hmmdiv.inference.chains import closed_matrix
+from hmmdiv.inference.chains import side_by_side
 from hmmdiv.inference.loop import Grammar
 from hmmdiv.kernels import simd
 from hmmdiv.kernels.compiled import kernel
@@ -45,15 +45,11 @@ class LoopPosteriors:
     """Finds state posteriors under a grammar, for any number of batches and from any thread."""
 
     def __init__(self, models: ModelSet, grammar: Grammar, acoustic_scale: float) -> None:
-        topologies = [models.topologies[name] for name in grammar.units]
-        units, states = len(topologies), max(len(topology.states) for topology in topologies)
+        chains, pool = side_by_side(models, grammar.units)
+        units = len(grammar.units)
         width = units + -units % _LANES
-        chains = np.zeros((states + 1, states + 1, width))
-        self._columns = np.zeros((states, width), np.uint32)
-        for unit, topology in enumerate(topologies):
-            own = [*range(len(topology.states)), states]
-            chains[..., unit][np.ix_(own, own)] = closed_matrix(topology)
-            self._columns[own[:-1], unit] = topology.states
+        chains = np.pad(chains, ((0, 0), (0, 0), (0, width - units)))
+        self._columns = np.pad(pool, ((0, 0), (0, width - units))).astype(np.uint32)
 
         def steps(links: Float64Array, chains: Float64Array) -> _Steps:
             links = np.pad(links[:, :units], ((0, 0), (0, width - units)))

@@ -41,8 +41,6 @@ def _call(stage: str, arguments: dict[str, Any], threads: str) -> None:
     run = importlib.import_module(f"hmmdiv.stages.{stage}").run
     if "numba" in sys.modules:
         _load_blas_alone()
-    if "hmmdiv.kernels.gaussians" in sys.modules:
-        _load_blas_alone()
     gc.freeze()
     if "threads" in inspect.signature(run).parameters:
         arguments["threads"] = threads
@@ -66,17 +64,6 @@ def _load_blas_alone() -> None:
 
     name = "scipy.linalg.cython_blas"
     spec = PathFinder.find_spec(name, [f"{folder}/linalg" for folder in scipy.__path__])
-    if name not in sys.modules and spec and spec.loader:
-        sys.modules[name] = module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[name])
-
-
-def _load_blas_alone() -> None:
-    """numba finds BLAS in one module of scipy.linalg. The whole package takes 0.13 s more."""
-    import scipy
-
-    name = "scipy.linalg.cython_blas"
-    spec = PathFinder.find_spec(name, [f"{scipy.__path__[0]}/linalg"])
     if name not in sys.modules and spec and spec.loader:
         sys.modules[name] = module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
