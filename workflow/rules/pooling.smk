@@ -8,8 +8,8 @@ wildcard_constraints:
 
 
 def fold_of(place):
-    _, _, fold = place.partition("/fold-")
-    return int(fold) if fold else None
+    _, _, fold = place.partition("/")
+    return int(fold.removeprefix("fold-")) if fold else None
 
 
 def pooled_parts(recipe):

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import os
 import pickle
 from collections.abc import Callable
 from pathlib import Path
@@ -57,13 +58,14 @@ class _KernelCache(caching.NullCache):
             cache.write(self._name(signature, compiled.codegen), content)
 
     def _name(self, signature: Any, codegen: Any) -> str:
-        versions = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+        versions = (numba.__version__, np.__version__, os.environ.get("NUMBA_BOUNDSCHECK"))
         processor = codegen.magic_tuple()
         return cache.entry_name(self._label, self._sources, str(signature), versions, processor)
 
 
 def kernel(function: Function) -> Function:
     """Compile without the GIL. A kernel may call those of its own file and of this package."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(function, **options)
     dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
