@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from hmmdiv.cli.init import DEFAULT_CONFIG
+
 
 def check(
     configs: Annotated[
@@ -25,7 +27,7 @@ def check(
     from hmmdiv.settings.load import load_study
     from hmmdiv.stages.layout import Results
 
-    study = load_study(configs or [Path("study.yaml")])
+    study = load_study(configs or [DEFAULT_CONFIG])
     if path := needs_download(study.corpus):
         print(f"The settings are valid. The corpus is not in {path} yet; the study downloads it.")
         return

@@ -7,6 +7,8 @@ import typer
 
 from hmmdiv.errors import InputError
 
+DEFAULT_CONFIG = Path("study.yaml")
+
 TEMPLATE = """\
 # A study. Edit the corpus section, run `hmmdiv check` until it passes, then `hmmdiv run`.
 # Relative paths start at the working directory. Remove a line's `# ` to use it.
@@ -66,7 +68,7 @@ corpus:
 
 
 def init(
-    path: Annotated[Path, typer.Argument(help="The file to write.")] = Path("study.yaml"),
+    path: Annotated[Path, typer.Argument(help="The file to write.")] = DEFAULT_CONFIG,
 ) -> None:
     """Write a commented config. An existing file is never replaced."""
     try:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import typer
 
+from hmmdiv.cli.init import DEFAULT_CONFIG
 from hmmdiv.errors import InputError
 from hmmdiv.files.whole import write_text
 
@@ -21,8 +22,9 @@ _SETS_CORES = ("--cores", "-c", "--jobs", "-j", "--profile", "--executor", "-e")
 def run(context: typer.Context) -> None:
     """Run a study: hmmdiv run [STUDY.yaml] [Snakemake's targets and options].
 
-    Without a config it runs the demo. It uses all cores unless told otherwise. Useful options are
-    --cores N, --dry-run, --unlock (after a kill), --profile slurm and --profile generic.
+    Without a config it runs study.yaml, or the demo if there is none. It uses all cores unless told
+    otherwise. Useful options are --cores N, --dry-run, --unlock (after a kill), --profile slurm
+    and --profile generic.
     """
     command = [sys.executable, "-P", "-m", "snakemake", *snakemake_arguments(context.args)]
     os.execve(sys.executable, command, os.environ | writable_cache())
@@ -40,6 +42,8 @@ def writable_cache() -> dict[str, str]:
 def snakemake_arguments(typed: list[str]) -> list[str]:
     """Ours come first, so that the user's override them."""
     configs, words = _configs_and_rest(typed)
+    if not configs and DEFAULT_CONFIG.exists():
+        configs = [DEFAULT_CONFIG]
     ours = ["--configfile", str(_pointer(configs))] if configs else []
     if not any(word.startswith(_SETS_CORES) for word in words):
         ours += ["--cores", "all"]
