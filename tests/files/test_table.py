@@ -86,3 +86,8 @@ def test_a_workbook_gives_cells_as_they_are_shown(tmp_path):
     table = read_table(tmp_path / "t.xlsx", ["speaker"], {})
     assert cells(table) == [["007", "6.5"], ["12", ""]]
     assert [line for line, _ in table.rows] == [4, 5]
+
+
+def test_column_names_given_the_wrong_way_round_are_pointed_out(tmp_path):
+    with pytest.raises(InputError, match=r"did you mean \{speaker: Child\}"):
+        read(tmp_path, "Child;text\na;b\n", {"Child": "speaker"})

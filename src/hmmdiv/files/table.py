@@ -58,6 +58,8 @@ def read_table(path: Path, required: Collection[str], names: Mapping[str, str]) 
             if rank > nearest[:2]:
                 nearest = (*rank, named)
     seen = f" The likeliest header is: {', '.join(nearest[2])[:300]}." if nearest[2] else ""
+    if swapped := [ours for ours, theirs in names.items() if column_key(theirs) in required]:
+        seen += f" In corpus.columns, did you mean {{{names[swapped[0]]}: {swapped[0]}}}?"
     raise InputError(
         f"{path} has no header row with the columns {', '.join(required)}.{seen} Add or rename "
         "the columns, or give your names for them in corpus.columns, as in {speaker: child_id}."
