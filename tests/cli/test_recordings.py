@@ -85,9 +85,21 @@ def test_recognize_prints_the_phones_and_names_what_it_cannot_read(run, tiny, tm
         f"in/b/take.wav\t{second}",
     ]
     assert "2 of 4 recordings" in str(result.exception)
-    assert "broken.wav cannot be read" in str(result.exception)
+    assert "broken.wav is not audio" in str(result.exception)
 
 
 def test_models_that_do_not_know_their_features_are_refused(tiny):
     result = CliRunner().invoke(app, ["recognize", str(tiny / "after.mmf"), str(tiny / "u1.wav")])
     assert "how its features were made" in str(result.exception)
+
+
+@pytest.mark.parametrize("command", [["recognize"], ["align", "--text", "seam"]])
+def test_a_cut_recording_is_not_taken_for_a_whole_one(run, tmp_path, command):
+    path = tmp_path / "in/a/take.wav"
+    path.write_bytes(path.read_bytes()[:-8000])
+    assert "take.wav is cut short" in str(run(*command, "in/a").exception)
+
+
+def test_a_mistyped_path_is_refused_before_anything_is_written(run, tmp_path):
+    assert "inn does not exist" in str(run("align", "in", "inn").exception)
+    assert not (tmp_path / "aligned").exists()

@@ -13,7 +13,7 @@ def test_a_cut_file_is_caught_whatever_its_name_says(tmp_path, kind):
     soundfile.write(path, np.random.default_rng(0).normal(0, 0.1, 48000), 16000, format=kind)
     assert probe(str(path)) == (3.0, 16000, 1)
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
-    with pytest.raises(Unusable, match="truncated recording"):
+    with pytest.raises(Unusable, match="cut short"):
         probe(str(path))
 
 
@@ -54,3 +54,48 @@ def test_each_unusable_recording_is_skipped_with_its_kind(tmp_path):
     assert (result.groups["6"][0].end, result.groups["6"][0].seconds) == (0.5, 0.4)
     assert result.findings.sources[str(tmp_path / "s0/u0.wav")][0] == -1
     assert "u7.wav is sampled at 8000 Hz" in "".join(result.findings.describe_others(None))
+
+
+NOISE = np.random.default_rng(0).normal(0, 0.1, 160000)
+
+
+@pytest.mark.parametrize("kind", ["FLAC", "OGG", "MP3"])
+def test_damage_in_the_middle_is_caught(tmp_path, kind):
+    path = tmp_path / "a"
+    soundfile.write(path, NOISE, 16000, format=kind)
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2 : len(content) // 2 + 3000] = bytes(3000)
+    path.write_bytes(content)
+    with pytest.raises(Unusable, match="Copy it again"):
+        probe(str(path))
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -1e20])
+def test_samples_that_the_front_end_refuses_are_caught(tmp_path, value):
+    soundfile.write(tmp_path / "a.wav", np.r_[NOISE, value, NOISE], 16000, "FLOAT")
+    with pytest.raises(Unusable, match="damaged recording"):
+        probe(str(tmp_path / "a.wav"))
+
+
+def test_a_rate_that_the_front_end_refuses_is_caught(tmp_path):
+    soundfile.write(tmp_path / "a.wav", NOISE, 1000)
+    with pytest.raises(Unusable, match="1 channel at 1000 Hz"):
+        probe(str(tmp_path / "a.wav"))
+
+
+@pytest.mark.parametrize("rate", [16000, 44100])
+@pytest.mark.parametrize("mode", ["VARIABLE", "CONSTANT"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_mp3_is_never_read_short(tmp_path, rate, mode, order):
+    path, samples = tmp_path / "a.mp3", np.r_[NOISE[:rate], np.zeros(2 * rate)][::order]
+    soundfile.write(path, samples, rate, bitrate_mode=mode, compression_level=0.3)
+    content = path.read_bytes()
+    path.write_bytes(content + b"TAG" + bytes(125))
+    assert probe(str(path)).seconds == 3
+    # The first frame holds only the length.
+    path.write_bytes(content[content.index(content[:2], 4) :])
+    if mode == "CONSTANT":
+        assert 3 <= probe(str(path)).seconds < 3.1
+    else:
+        with pytest.raises(Unusable, match="does not state its length"):
+            probe(str(path))

@@ -1,36 +1,41 @@
 """Checks that each recording can be read to its end, and finds how long each utterance is."""
 
+import io
 import os
 import re
 import stat
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import soundfile
 
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings, counted
 from hmmdiv.corpus.manifest import MAX_SECONDS
 from hmmdiv.corpus.sources import stamp
+from hmmdiv.files.audio_limits import LOUDEST, MAX_CHANNELS, RATE_RANGE
 
 WINDOW_SECONDS = 0.025
 STEP_SECONDS = 0.01
 # Times are often rounded up past the last sample. Kaldi's extract-segments allows the same.
 MAX_OVERSHOOT_SECONDS = 0.5
 
-_TAIL_FRAMES = 16
+_BLOCK_SAMPLES = 2**22
 _SPHERE_HEADER_BYTES = 1024
 # libsndfile reads what there is of most cut files, and says so only in its log.
 _SHORT_DATA = re.compile(r"(?:data|SSND|riff|Data Size) *: (\d+) \(should be (\d+)\)")
 _NO_END = re.compile(r"Junk after the last page|does not match value from 'ds64'")
 # Without a Xing header, an MP3's length is an estimate from the file's size.
 _MP3_MARGIN_SECONDS = 0.25
+# The most samples that an encoder adds after the sound, to fill its last frames.
+_MP3_PADDING = 1152 + 576
 # A program that writes to a pipe cannot know the size, and puts a number above this.
 _UNKNOWN_SIZE = 0x7F000000
 
 
 class Recording(NamedTuple):
-    """What a recording's header says."""
+    """A recording's length and layout."""
 
     seconds: float
     rate: int
@@ -42,7 +47,7 @@ class Unusable(Exception):
 
 
 def probe(path: str) -> Recording:
-    """Read a recording's header and its last samples, or raise Unusable."""
+    """Read a recording's header, and its samples if they could be faulty, or raise Unusable."""
     try:
         status = os.stat(path)  # noqa: PTH116 - a Path costs more than the call
         if not stat.S_ISREG(status.st_mode):
@@ -79,30 +84,68 @@ def _decoded(path: str, descriptor: int, sphere_header: bytes) -> Recording:
             "Convert it: ffmpeg -i IN OUT.wav",
         ) from None
     with sound:
+        rate, channels, kind = sound.samplerate, sound.channels, sound.format
+        if not RATE_RANGE[0] <= rate <= RATE_RANGE[1] or channels > MAX_CHANNELS:
+            raise Unusable(
+                "unreadable recording",
+                f"{path} has {counted(channels, 'channel')} at {rate} Hz. Convert it: "
+                "ffmpeg -i IN -ac 1 -ar 16000 OUT.wav",
+            )
         if _is_cut(sound, sphere_header):
             raise Unusable("truncated recording", f"{path} is cut short. Copy it again.")
-        if not sound.frames:
+        # Any bytes are valid as uncompressed integers. FLAC's subtypes are named PCM too.
+        plain = kind != "FLAC" and sound.subtype.startswith(("PCM", "ULAW", "ALAW"))
+        frames = sound.frames if plain else _frames_decoded(path, sound)
+        if kind == "MP3":
+            if frames < sound.frames - _MP3_MARGIN_SECONDS * rate or _more_mp3_follows(descriptor):
+                raise Unusable(
+                    "truncated recording",
+                    f"{path} is cut short, or is an MP3 that does not state its length. Copy it "
+                    "again, or convert it: ffmpeg -i IN.mp3 OUT.wav",
+                )
+        elif frames < sound.frames:
+            raise Unusable("truncated recording", f"{path} has parts missing. Copy it again.")
+        if not frames:
             raise Unusable("empty recording", f"{path} has no samples. Copy it again.")
-        return Recording(sound.frames / sound.samplerate, sound.samplerate, sound.channels)
+        return Recording(frames / rate, rate, channels)
 
 
 def _is_cut(sound: soundfile.SoundFile, sphere_header: bytes) -> bool:
     if count := re.search(rb"sample_count -i (\d+)", sphere_header):
         return bool(int(count[1]) > sound.frames)
-    log, kind, frames = sound.extra_info, sound.format, sound.frames
+    log = sound.extra_info
     if "(should be" in log and (sizes := _SHORT_DATA.search(log)):
         return int(sizes[2]) + 1 < int(sizes[1]) < _UNKNOWN_SIZE
-    if kind == "WAV" or not frames:
-        return False
-    if _NO_END.search(log):
-        return True
-    margin = int(_MP3_MARGIN_SECONDS * sound.samplerate) if kind == "MP3" else 0
-    tail = min(frames, _TAIL_FRAMES)
+    return bool(_NO_END.search(log))
+
+
+def _frames_decoded(path: str, sound: soundfile.SoundFile) -> int:
+    frames, size = 0, _BLOCK_SAMPLES // sound.channels
     try:
-        sound.seek(max(frames - margin - tail, 0))
-        return len(sound.read(tail, dtype="int16")) < tail
+        while True:
+            block = sound.read(size, dtype="float32")
+            frames += len(block)
+            if not np.abs(block, out=block).max(initial=0) <= LOUDEST:
+                raise Unusable(
+                    "damaged recording",
+                    f"{path} holds NaN, infinity or values far past full scale. Export it again.",
+                )
+            if len(block) < size:
+                return frames
     except soundfile.LibsndfileError:
-        return True
+        raise Unusable(
+            "damaged recording", f"{path} is damaged or cut short. Copy it again."
+        ) from None
+
+
+def _more_mp3_follows(descriptor: int) -> bool:
+    """libsndfile stops at the length that it expects, even where the sound goes on."""
+    with open(descriptor, "rb", closefd=False) as file:
+        rest = io.BytesIO(file.read(_BLOCK_SAMPLES))
+    try:
+        return bool(soundfile.info(rest).frames > _MP3_PADDING)
+    except soundfile.LibsndfileError:
+        return False
 
 
 def measure(entries: Sequence[Entry], sample_rate: int, findings: Findings) -> None:

@@ -10,10 +10,7 @@ from numpy.typing import ArrayLike
 
 from hmmdiv.arrays import Float32Array
 from hmmdiv.errors import InputError
-
-MAX_CHANNELS = 64
-LOUDEST = 2.0**32
-"""Floats may hold unscaled 32-bit samples. Far past that, float32 spectra would overflow."""
+from hmmdiv.files.audio_limits import LOUDEST, MAX_CHANNELS
 
 
 def read_audio(

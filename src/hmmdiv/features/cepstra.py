@@ -18,9 +18,9 @@ from hmmdiv.features.matrices import (
     cepstral_matrix,
     mel_filterbank,
 )
+from hmmdiv.files.audio_limits import RATE_RANGE
 from hmmdiv.kernels.compiled import kernel
 
-RATE_RANGE = (4000, 768_000)
 HTK_FLOOR = 1.0
 LIBROSA_FLOOR = 1e-10
 LIBROSA_RANGE = 1e-8

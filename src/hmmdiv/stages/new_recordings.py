@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import MAX_SECONDS, Utterance
 from hmmdiv.corpus.readers.folder import AUDIO_SUFFIXES
+from hmmdiv.corpus.recordings import Unusable, probe
 from hmmdiv.errors import InputError
 from hmmdiv.features.audio import read_audio
 from hmmdiv.features.cepstra import mfcc
@@ -40,6 +41,8 @@ def audio_files(given: Sequence[Path]) -> list[Path]:
     """The given files, and every recording under the given folders, each once."""
     files: list[Path] = []
     for path in given:
+        if not path.exists():
+            raise InputError(f"{path} does not exist. Name a recording, or a folder of them.")
         if not path.is_dir():
             files.append(path)
             continue
@@ -82,13 +85,15 @@ def _read(
     options = settings.model_dump(include={"convention", "sample_rate", "deltas"})
     for path in files:
         try:
-            samples, rate = read_audio(path, end=MAX_SECONDS + 1, channel=channel)
-        except InputError as error:
-            faults.append(str(error))
+            if probe(str(path)).seconds > MAX_SECONDS:
+                raise InputError(
+                    f"{path} is over {MAX_SECONDS // 60} minutes long. Cut it into parts."
+                )
+            samples, rate = read_audio(path, channel=channel)
+        except (InputError, Unusable) as error:
+            faults.append(error.args[-1])
             continue
-        if len(samples) > MAX_SECONDS * rate:
-            faults.append(f"{path} is over {MAX_SECONDS // 60} minutes long. Cut it into parts.")
-        elif not len(frames := mfcc(samples, rate, **options)):
+        if not len(frames := mfcc(samples, rate, **options)):
             faults.append(f"{path} is shorter than one frame. Remove it.")
         else:
             yield Recording(path, len(samples) / rate, frames)
