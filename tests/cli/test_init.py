@@ -28,7 +28,7 @@ def test_an_existing_file_is_never_replaced(tmp_path):
 
 def test_a_bare_run_takes_the_config_that_init_wrote_and_not_the_demo(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    CliRunner().invoke(app, ["init"])
+    init()
     option, pointer, *_ = snakemake_arguments(["--cores", "1"])
     assert option == "--configfile"
     assert json.loads(Path(pointer).read_text())["read_from"] == [str(tmp_path / "study.yaml")]
