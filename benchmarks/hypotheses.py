@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from benchmarks.table import Check
-from hmmdiv.arrays import Float32Array
 from hmmdiv.files.tsv import read_rows
 from hmmdiv.inference.loop import Grammar, phone_loop
-from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.speech import Speech
 from hmmdiv.model.model_set import ModelSet
-from hmmdiv.recognition.decode import Decoder, Hypothesis
+from hmmdiv.recognition.decode import Decoder
 from hmmdiv.recognition.scoring import count_errors, scored_phones
 from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.stages.layout import Cell
@@ -50,13 +49,8 @@ def default_grammar(models: ModelSet) -> Grammar:
 
 def recognise(models: ModelSet, grammar: Grammar, speech: Speech) -> Phones:
     """Decode in this process."""
-    decoder = Decoder(models, grammar)
-
-    def decode(batch: Batch, frames: Float32Array) -> list[Hypothesis]:
-        return decoder.decode(frames, batch.first_frame)
-
-    paths = (path for batch in speech.map(decode) for path in batch)
+    heard = Decoder(models, grammar).transcribe(speech)
     return {
-        utterance.name: scored_phones(path.names, {})
-        for utterance, path in zip(speech.utterances, paths, strict=True)
+        utterance.name: scored_phones(phones, {})
+        for utterance, phones in zip(speech.utterances, heard, strict=True)
     }

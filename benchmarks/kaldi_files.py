@@ -8,7 +8,6 @@ import numpy as np
 
 from benchmarks.speech import Clip
 from hmmdiv.arrays import Float64Array
-from hmmdiv.inference.chains import closed_matrix
 from hmmdiv.inference.loop import Grammar
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import ModelSet
@@ -67,7 +66,7 @@ def graph_lines(models: ModelSet, grammar: Grammar, scale: float) -> Iterator[st
     Every arc but a model's exit takes a frame, as in a graph from mkgraph.sh.
     """
     topologies = [models.topologies[name] for name in grammar.units]
-    chains = [closed_matrix(topology) for topology in topologies]
+    chains = [topology.closed_chain() for topology in topologies]
     first = np.cumsum([1, *map(len, chains)])
     after = [*(first[1:] - 1), 0]  # the node that follows each unit, then the start
     for source in [len(chains), *range(len(chains))]:  # OpenFst starts where its first arc does

@@ -19,7 +19,9 @@ from hmmdiv.model.model_set import Bigram
 from hmmdiv.model.storage import save_models
 from hmmdiv.recognition.decode import Decoder
 from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.stages.layout import Results
+from hmmdiv.stages.search import record_search
 
 NAMES = ["9", "nan", "{", '"ə\\', "@", "sil"]
 """Each is special to HTK or to sclite."""
@@ -49,11 +51,7 @@ def study(tiny, tmp_path):
     ]
     write_manifest(results.utterances, utterances)
     write_rows(results.groups, ["group"], [["6;0"]])
-    settings = [
-        ["my recipe", "recognition.bigram_weight", 30],
-        ["x", "recognition.bigram_weight", 1],
-    ]
-    write_rows(results.tables / "settings.tsv", ["recipe", "key", "text"], settings)
+    record_search(cell, RecognitionSettings(bigram_weight=30), perplexity=6)
     rows = [[2, "../u 3", "9", "9"], [3, "../u 3", "9 { @", '9 "ə\\ @'], [3, "../u 5", "nan", ""]]
     write_rows(cell.hypotheses, ["iteration", "utterance", "reference", "hypothesis"], rows)
     return cell.models(3)

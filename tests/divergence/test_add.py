@@ -142,6 +142,13 @@ def test_a_left_to_right_model_lasts_the_sum_of_its_geometric_stays():
     assert frames == pytest.approx(1 / (1 - hmm.transitions.diagonal()))
 
 
+@pytest.mark.parametrize("states", [1, 3, 6])
+def test_the_visits_shared_with_a_clock_are_a_models_own(states):
+    hmm = random_hmm(np.random.default_rng(states), states)
+    [frames] = expected_frames(Chains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
+    assert frames == pytest.approx(hmm.expected_visits())
+
+
 def test_models_under_different_projections_are_refused(tiny):
     models = hmmdiv.load_models(tiny / "after.mmf")
     first, second = (

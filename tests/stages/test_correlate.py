@@ -8,7 +8,8 @@ from scipy import stats
 
 from hmmdiv.analysis.tables import read_table, select
 from hmmdiv.settings.study import Study
-from hmmdiv.stages import correlate, provenance
+from hmmdiv.stages import correlate
+from hmmdiv.stages.gather import provenance
 
 
 def correlated(output, **shape):

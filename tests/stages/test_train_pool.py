@@ -15,8 +15,10 @@ from hmmdiv.model.storage import read_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.settings.study import Study
 from hmmdiv.stages import recognize, train, train_pool, tune
-from hmmdiv.stages.gather_adaptation import gather_adaptation
+from hmmdiv.stages.export import export
+from hmmdiv.stages.gather.adaptation import gather_adaptation
 from hmmdiv.stages.layout import Results
+from hmmdiv.stages.search import recorded_search
 from hmmdiv.training.accumulate import measure_fit
 from hmmdiv.training.speech import TrainingSpeech
 from hmmdiv.training.tuning import final_models
@@ -97,9 +99,18 @@ def test_tuning_needs_no_test_speaker_and_recognition_takes_its_best(whole, tmp_
     rows = list(read_rows(blind.tuning("r", None)))
     assert rows == list(read_rows(whole.tuning("r", None)))
     best = max(rows, key=lambda row: float(row["accuracy"]))
-    used = recognize.tuned(RECIPE.recognition, whole, "r", None)
+    used = recorded_search(whole.cell("r", "old", None))
     assert used.bigram_weight == float(best["bigram_weight"])
     assert used.insertion_penalty == float(best["insertion_penalty"])
+
+
+def test_export_gives_hvite_the_tuned_weight_and_penalty(whole, tmp_path):
+    results = Results(shutil.copytree(whole.root, tmp_path / "copy"))
+    write_rows(results.tuning("r", None), ["bigram_weight", "insertion_penalty"], [[7.5, 3]])
+    cell = results.cell("r", "old", None)
+    recognize.run(results.root, "r", "old", RECIPE.recognition, 1, 7, cell.hypotheses)
+    hvite, *_ = export(cell.models(7), tmp_path / "out", None, features=False)
+    assert " -s 7.5 -p 3 " in hvite
 
 
 def test_the_summary_of_warps_puts_the_young_under_the_old_and_names_nobody(whole):

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import pytest
 
 from hmmdiv.settings.load import parse_study
-from hmmdiv.stages import estimates
+from hmmdiv.stages.scheduling import estimates
 from workflow import runs, stand_in_scheduler
 
 pytestmark = [
@@ -53,7 +53,10 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
     runs.save(tmp_path, settings)
     # With a core for every two seconds of work, even this study's training is worth two.
     environment = runs.edited_package(
-        tmp_path, "stages/estimates.py", "ceil(self.seconds / 60)", "ceil(self.seconds / 2)"
+        tmp_path,
+        "stages/scheduling/estimates.py",
+        "ceil(self.seconds / 60)",
+        "ceil(self.seconds / 2)",
     )
     environment["PATH"] = f"{queue}{os.pathsep}{os.environ['PATH']}"
     options = ["--profile", profile, "--jobs", 2, *OPTIONS[profile].split()]

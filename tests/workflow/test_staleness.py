@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from hmmdiv.stages.code_digest import dependencies
+from hmmdiv.stages.scheduling.code_digest import dependencies
 from workflow import runs
 
 FEATURES = "out/features/htk-16000.mfcc"
@@ -25,6 +25,20 @@ def test_the_bigram_weight_reruns_recognition_but_not_training(finished, first_r
     assert runs.tables(kept) == first_run.tables
     assert (kept / "report.html").exists()
     assert not (output / "report.html").exists(), "it showed the earlier tables"
+
+
+def test_diagnostics_add_their_tables_to_a_finished_study_and_change_no_other(
+    finished, first_run, corpus
+):
+    models = runs.times(finished / "out", "*.npz")
+    asked = {"cross_groups": True, "durations": True}
+    runs.save(finished, runs.study(corpus, diagnostics=asked))
+    runs.snakemake(finished, "out/tables/summary.txt")
+    tables = runs.tables(finished / "out")
+    changed = {name for name in tables if tables[name] != first_run.tables.get(name)}
+    new = {"cross_groups", "cross_add", "aligned", "durations", "states"}
+    assert changed == {f"{name}.tsv" for name in (*new, "settings")}
+    assert runs.times(finished / "out", "*.npz") == models
 
 
 def test_an_edited_recording_of_the_same_length_and_age_gets_new_features(corpus, tmp_path):

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from hmmdiv.settings.load import load_study
+from hmmdiv.stages.export import export
 from workflow import runs
 
 
@@ -27,6 +28,14 @@ def test_the_folder_records_the_resolved_config_and_each_jobs_log_and_benchmark(
     )
     assert len(jobs) == 10
     assert jobs == logs == benchmarks
+
+
+def test_a_finished_studys_models_export_with_its_search_and_hypotheses(first_run, tmp_path):
+    models = first_run.output / "recipes/default/6/models/03.npz"
+    hvite, hresults, _ = export(models, tmp_path / "htk", None, features=False)
+    assert hvite.startswith("HVite")
+    assert " -s 12 -p -5 " in hvite
+    assert hresults.startswith("HResults")
 
 
 def test_a_second_run_does_nothing(first_run):

@@ -16,7 +16,9 @@ rule correlate:
         corpus=[RESULTS.utterances, RESULTS.groups, RESULTS.skipped, RESULTS.summary],
         cells=tables_of_cells,
         divergences=[
-            path for recipe in STUDY.recipes for path in divergence_tables(recipe).values()
+            path
+            for recipe in STUDY.recipes
+            for path in RESULTS.divergence_tables(recipe.name).values()
         ],
         diagnostics=DIAGNOSTIC_TABLES,
     output:

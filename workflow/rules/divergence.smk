@@ -26,7 +26,7 @@ for recipe in STUDY.recipes:
             groups=RESULTS.groups,
             models=every_model(recipe),
         output:
-            **divergence_tables(recipe),
+            **RESULTS.divergence_tables(recipe.name),
             record=step.record,
         log:
             step.log,

@@ -2,7 +2,7 @@
 
 import math
 
-from hmmdiv.stages.jobs import Job
+from hmmdiv.stages.scheduling.jobs import Job
 
 ENVIRONMENT = "../envs/shell.yaml"
 RUN_STAGE = (

@@ -10,9 +10,9 @@ from hmmdiv.corpus import sources
 from hmmdiv.errors import InputError
 from hmmdiv.settings.load import parse_study, read_config
 from hmmdiv.settings.names import folder_name
-from hmmdiv.stages import estimates
-from hmmdiv.stages.jobs import parts
 from hmmdiv.stages.layout import Results
+from hmmdiv.stages.scheduling import estimates
+from hmmdiv.stages.scheduling.jobs import parts
 
 
 @contextmanager
@@ -94,11 +94,6 @@ def table_of_part(recipe, table, part):
 
 def every_model(recipe):
     return lambda _: [cell.models(i) for cell in cells(recipe) for i in iterations(recipe)]
-
-
-def divergence_tables(recipe):
-    names = ("add", "measures", "phones", "common")
-    return {name: RESULTS.recipe(recipe.name) / f"{name}.tsv" for name in names}
 
 
 def tables_of_cells(_):

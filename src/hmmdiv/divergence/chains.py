@@ -9,6 +9,7 @@ from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.errors import InputError
 from hmmdiv.model.hmm import shortfall
 from hmmdiv.model.model_set import Topology
+from hmmdiv.model.properties import reachable
 
 _NEGLIGIBLE = 1e-16
 """A chance of still running that float64 cannot add to 1."""
@@ -36,10 +37,7 @@ class Chains(NamedTuple):
 
     def endless(self) -> np.ndarray:
         """Whether each chain can come to a state from which no exit can be reached, shape (N,)."""
-        size = self.states.shape[1]
-        reaches = np.sign(self.transitions + np.eye(size))
-        for _ in range(size.bit_length()):
-            reaches = np.sign(reaches @ reaches)
+        reaches = reachable(self.transitions)
         entered = np.vecmat(self.start, reaches) > 0
         can_leave = np.matvec(reaches, shortfall(self.transitions)) > 0
         return (entered & ~can_leave).any(axis=1)
@@ -67,7 +65,10 @@ def expected_visits(first: Chains, second: Chains) -> Float64Array:
 
 
 def expected_frames(chains: Chains) -> Float64Array:
-    """The mean number of frames that each state emits, πᵀ (I − A)⁻¹, shape (N, S)."""
+    """The mean number of frames that each state emits, πᵀ (I − A)⁻¹, shape (N, S).
+
+    These are the visits that a chain shares with a clock of one state that never exits.
+    """
     clock = Chains(np.zeros((1, 1), int), np.ones((1, 1)), np.ones((1, 1, 1)))
     return expected_visits(chains, clock)[:, :, 0, 0]
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.inference.transcripts import pieces
-from hmmdiv.model.model_set import Bigram
+from hmmdiv.model.model_set import Bigram, ModelSet
 from hmmdiv.model.topology import PAUSE_PROBABILITY
+from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.symbols import NON_SPEECH, SILENCE
 
 _EDGE = ""  # the start or the end of an utterance
@@ -52,6 +53,16 @@ def uniform_bigram(phones: Sequence[str]) -> Bigram:
     """Every phone equally likely after every other."""
     size = len(phones) + 1
     return Bigram(phones, np.full((size, size), -np.log(size)))
+
+
+def chosen_bigram(
+    models: ModelSet, settings: RecognitionSettings, training: Iterable[Utterance]
+) -> Bigram:
+    """The one that the settings ask for. A shared one reads `training`, that of all groups."""
+    assert models.bigram is not None
+    if settings.bigram == "shared":
+        return estimate_bigram(training, models.bigram.phones)
+    return uniform_bigram(models.bigram.phones) if settings.bigram == "none" else models.bigram
 
 
 def perplexity(bigram: Bigram, utterances: Iterable[Utterance]) -> float:

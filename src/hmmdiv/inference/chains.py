@@ -6,15 +6,9 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.kernels.networks import Chains
-from hmmdiv.model.hmm import closed_chain
 from hmmdiv.model.model_set import ModelSet, Topology
 
 _ALWAYS_SKIPPED = Topology(np.empty(0, np.int64), np.empty(0), np.empty((0, 0)))
-
-
-def closed_matrix(topology: Topology) -> Float64Array:
-    """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
-    return closed_chain(topology.start, topology.transitions)
 
 
 def side_by_side(models: ModelSet, names: Sequence[str]) -> tuple[Float64Array, IntArray]:
@@ -29,7 +23,7 @@ def side_by_side(models: ModelSet, names: Sequence[str]) -> tuple[Float64Array, 
     for unit, topology in enumerate(topologies):
         size = len(topology.states)
         own = np.array([*range(size), states])
-        matrices[own[:, None], own, unit] = closed_matrix(topology)
+        matrices[own[:, None], own, unit] = topology.closed_chain()
         pool[:size, unit], pool[size:, unit] = topology.states, topology.states[-1]
     return matrices, pool
 
@@ -39,7 +33,7 @@ def chains_of(models: ModelSet, names: Sequence[str]) -> Chains:
     topologies = [models.topologies.get(name, _ALWAYS_SKIPPED) for name in names]
     sizes = np.array([0] + [len(topology.states) for topology in topologies])
     with np.errstate(divide="ignore"):
-        log_transitions = np.log(np.concatenate([closed_matrix(t).ravel() for t in topologies]))
+        log_transitions = np.log(np.concatenate([t.closed_chain().ravel() for t in topologies]))
     return Chains(
         first_state=np.cumsum(sizes),
         states=np.concatenate([topology.states for topology in topologies], dtype=np.int64),

@@ -61,6 +61,17 @@ class Speech:
             for number, (first, end) in enumerate(pairwise([*firsts, len(utterances)]))
         ]
 
+    def only(self, keeps: Callable[[Utterance], bool]) -> "Speech":
+        """Some of the utterances, over the same frames."""
+        return Speech([*filter(keeps, self.utterances)], self.source, self.threads)
+
+    def by_group(self) -> dict[str, "Speech"]:
+        """Each group's part, in the order in which the groups appear."""
+        groups: dict[str, list[Utterance]] = {}
+        for utterance in self.utterances:
+            groups.setdefault(utterance.group, []).append(utterance)
+        return {group: Speech(own, self.source, self.threads) for group, own in groups.items()}
+
     def frames_of(self, batch: Batch) -> Float32Array:
         """A batch's frames, end to end."""
         return self.source.read([u.name for u in batch.utterances])

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.errors import InputError
-from hmmdiv.model.hmm import Hmm
+from hmmdiv.model.hmm import Hmm, closed_chain
 from hmmdiv.model.mixtures import Mixtures, pooled
 from hmmdiv.settings.divergence import MIN_EXAMPLES
 from hmmdiv.settings.features import FeatureSettings
@@ -21,6 +21,10 @@ class Topology(NamedTuple):
     states: IntArray  # (S,)
     start: Float64Array  # (S,)
     transitions: Float64Array  # (S, S)
+
+    def closed_chain(self) -> Float64Array:
+        """The start, the transitions and the exits as one matrix."""
+        return closed_chain(self.start, self.transitions)
 
 
 class Bigram(NamedTuple):

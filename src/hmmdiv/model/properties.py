@@ -34,9 +34,7 @@ def expected_visits(hmm: "Hmm") -> Float64Array:
     Their sum is the mean duration. It is infinite for a state that a path can return to for ever.
     """
     transitions = _transitions(hmm)
-    reaches = np.sign(transitions + np.eye(hmm.states))
-    for _ in range(hmm.states.bit_length()):
-        reaches = np.sign(reaches @ reaches)
+    reaches = reachable(transitions)
     transient = (reaches @ hmm.exits > 0) | (reaches > reaches.T).any(axis=1)
     visits = np.where(hmm.start @ reaches > 0, np.inf, 0.0)
     among = transitions[np.ix_(transient, transient)]
@@ -87,6 +85,15 @@ def autocovariance(hmm: "Hmm", lags: int) -> Float64Array:
         later_means = chain @ later_means
         covariances.append((shares * state_means.T) @ later_means)
     return np.array(covariances)
+
+
+def reachable(transitions: Float64Array) -> Float64Array:
+    """1 where the column's state can follow the row's, in any number of steps or none, else 0."""
+    states = transitions.shape[-1]
+    reaches = np.sign(transitions + np.eye(states))
+    for _ in range(states.bit_length()):
+        reaches = np.sign(reaches @ reaches)
+    return reaches
 
 
 def _transitions(hmm: "Hmm") -> Float64Array:

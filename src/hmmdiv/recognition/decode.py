@@ -1,5 +1,6 @@
 """Phone recognition."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from hmmdiv.arrays import Float32Array, Float64Array, IntArray
 from hmmdiv.inference.chains import side_by_side
 from hmmdiv.inference.loop import Grammar
+from hmmdiv.inference.speech import Speech
 from hmmdiv.kernels import simd
 from hmmdiv.kernels.gaussians import IMPOSSIBLE, prepare, tile
 from hmmdiv.kernels.phone_loop import Loop, decode
@@ -64,6 +66,11 @@ class Decoder:
                 pairwise(paths.first_segment.tolist()), paths.scores.tolist(), strict=True
             )
         ]
+
+    def transcribe(self, speech: Speech) -> Iterator[list[str]]:
+        """The models along the best path of each utterance, in order."""
+        for hypotheses in speech.map(lambda batch, frames: self.decode(frames, batch.first_frame)):
+            yield from (hypothesis.names for hypothesis in hypotheses)
 
 
 def _padded(log_weights: Float64Array) -> Float32Array:

@@ -4,7 +4,7 @@ import platform
 import sys
 
 from hmmdiv.kernels import cache
-from hmmdiv.stages.code_digest import code_digest
+from hmmdiv.stages.scheduling.code_digest import code_digest
 
 
 def run() -> None:

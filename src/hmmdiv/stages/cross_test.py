@@ -3,31 +3,30 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import chain, combinations_with_replacement
+from itertools import combinations_with_replacement
 from pathlib import Path
 
 import numpy as np
 
 from hmmdiv.adaptation.speakers import adapted
 from hmmdiv.arrays import IntArray
-from hmmdiv.corpus.manifest import Utterance, read_manifest
 from hmmdiv.divergence.add import add_matrices
 from hmmdiv.divergence.estimate import mean_and_error
 from hmmdiv.divergence.states import state_divergence
-from hmmdiv.features.store import FeatureStore
-from hmmdiv.files.tsv import read_rows, write_rows
+from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.bigram import perplexity
 from hmmdiv.inference.loop import phone_loop
 from hmmdiv.inference.speech import Speech
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.storage import read_models
 from hmmdiv.recognition.decode import Decoder
-from hmmdiv.recognition.scoring import Errors, count_errors, scored_phones
+from hmmdiv.recognition.scoring import Errors, Scorer
 from hmmdiv.settings.divergence import DivergenceSettings
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.stages.diagnostic_tables import cross_tables
 from hmmdiv.stages.layout import Cell, Results
-from hmmdiv.stages.recognize import chosen_bigram, tuned
+from hmmdiv.stages.search import study_bigram, tuned
+from hmmdiv.stages.stored_speech import StoredSpeech
 
 SCORE_COLUMNS = (
     *("group", "fold", "other", "speaker"),
@@ -67,20 +66,15 @@ def _scores(
     threads: int,
 ) -> Iterator[Row]:
     """A speaker has one side and one fold in all groups, so no model of that fold has met them."""
-    everyone = read_manifest(results.utterances)
-    store = FeatureStore(results.features(settings.features), settings.features)
-    folding = {row["phone"]: row["scored_as"] for row in read_rows(results.scoring_map)}
+    stored, folding = StoredSpeech(results, settings.features, threads), results.folding()
     for cell, models in final.items():
-        training: list[Utterance] = []
-        tested: dict[str, list[Utterance]] = {other.group: [] for other in final}
-        for u in everyone:
-            (tested[u.group] if u.split_in(cell.fold) == "test" else training).append(u)
-        loop = tuned(settings.recognition, results, recipe, cell.fold)
-        bigram = chosen_bigram(models, loop, training.copy)
-        decoder = Decoder(models, phone_loop(bigram, loop.bigram_weight, loop.insertion_penalty))
-        for other, utterances in tested.items():
-            speech = adapted(models, Speech(utterances, store, threads))
-            surprise = round(perplexity(bigram, utterances), 4)
+        search = tuned(settings.recognition, results, recipe, cell.fold)
+        bigram = study_bigram(models, search, results, cell.fold)
+        grammar = phone_loop(bigram, search.bigram_weight, search.insertion_penalty)
+        decoder = Decoder(models, grammar)
+        for other, tested in stored.side("test", cell.fold).by_group().items():
+            speech = adapted(models, tested)
+            surprise = round(perplexity(bigram, tested.utterances), 4)
             for speaker, counts in _errors_by_speaker(decoder, speech, folding).items():
                 yield cell.group, cell.fold, other, speaker, *counts.tolist(), surprise
         where = f", fold {cell.fold}" if cell.fold else ""
@@ -91,10 +85,10 @@ def _errors_by_speaker(
     decoder: Decoder, speech: Speech, folding: Mapping[str, str]
 ) -> dict[str, IntArray]:
     counts: dict[str, IntArray] = defaultdict(lambda: np.zeros(4, np.int64))
-    batches = speech.map(lambda batch, frames: decoder.decode(frames, batch.first_frame))
-    for utterance, path in zip(speech.utterances, chain.from_iterable(batches), strict=True):
-        said, heard = (scored_phones(phones, folding) for phones in (utterance.phones, path.names))
-        counts[utterance.speaker] += (*count_errors(said, heard), len(said))
+    scorer = Scorer((u.phones for u in speech.utterances), folding)
+    scored = scorer.score(decoder.transcribe(speech))
+    for utterance, one in zip(speech.utterances, scored, strict=True):
+        counts[utterance.speaker] += (*one.errors, len(one.reference))
     return counts
 
 

@@ -8,11 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from hmmdiv.adaptation.speakers import adapted
-from hmmdiv.corpus.manifest import read_manifest
 from hmmdiv.diagnostics.aligned import align_all, stretches
 from hmmdiv.diagnostics.dependence import Comparison, Covariance, Information, Neighbours
 from hmmdiv.diagnostics.durations import Duration, State, Tally
-from hmmdiv.features.store import FeatureStore
 from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.speech import Speech
 from hmmdiv.model.model_set import ModelSet
@@ -21,6 +19,7 @@ from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.stages.diagnostic_tables import diagnosed_tables
 from hmmdiv.stages.layout import Results
+from hmmdiv.stages.stored_speech import StoredSpeech
 
 COLUMNS = {
     "aligned": ("utterances", "unaligned", "speech_frames"),
@@ -46,19 +45,18 @@ def run(
 ) -> None:
     """Write the tables that `settings` ask for in the recipe's folder."""
     results = Results(output)
-    everyone = read_manifest(results.utterances)
-    store = FeatureStore(results.features(features), features)
+    stored = StoredSpeech(results, features, threads)
     paths = diagnosed_tables(results, recipe, settings)
     tables: dict[str, list[tuple[object, ...]]] = {name: [] for name in paths}
     for cell in results.cells(recipe, folds):
-        tested = [u for u in everyone if u.group == cell.group and u.split_in(cell.fold) == "test"]
-        models, speech = read_models(cell.models(iteration)), Speech(tested, store, threads)
+        models = read_models(cell.models(iteration))
+        speech = stored.side("test", cell.fold, cell.group)
         rng = np.random.default_rng([seed, zlib.crc32(cell.group.encode()), cell.fold or 0])
         for name, rows in _diagnosed(models, speech, settings, rng).items():
             tables[name] += [(cell.group, cell.fold, *row) for row in rows]
         place = cell.folder.relative_to(results.recipe(recipe))
-        *_, unaligned, _ = tables["aligned"][-1]
-        print(f"{recipe}/{place}: {unaligned} of {len(tested)} not aligned", file=sys.stderr)
+        *_, tested, unaligned, _ = tables["aligned"][-1]
+        print(f"{recipe}/{place}: {unaligned} of {tested} not aligned", file=sys.stderr)
     for name, path in paths.items():
         write_rows(path, ("group", "fold", *COLUMNS[name]), tables[name])
 

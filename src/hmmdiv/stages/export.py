@@ -1,10 +1,8 @@
 """A model set, with its study's features and hypotheses if it has a study, in HTK's formats."""
 
-import json
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from hmmdiv.adaptation.speakers import adapted
 from hmmdiv.corpus.manifest import Utterance, read_manifest
@@ -20,19 +18,8 @@ from hmmdiv.interchange.htk_features import write_features
 from hmmdiv.interchange.load import load_models
 from hmmdiv.interchange.scoring_files import write_mlf, write_trn
 from hmmdiv.model.model_set import Bigram, ModelSet
-from hmmdiv.settings.names import folder_name
 from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.stages.layout import Cell, Results
-from hmmdiv.stages.recognize import _bigram
-
-
-class _Origin(NamedTuple):
-    """Where in a study a model file lies."""
-
-    results: Results
-    recipe: str
-    cell: Cell
-    iteration: int
+from hmmdiv.stages.origin import Origin, origin_of
 
 
 def export(path: Path, folder: Path, phones: Path | None, *, features: bool) -> list[str]:
@@ -42,25 +29,23 @@ def export(path: Path, folder: Path, phones: Path | None, *, features: bool) -> 
     models = load_models(path, phones)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as partial:
-        commands = list(_write(Path(partial), models, _origin(path), features))
+        commands = list(_write(Path(partial), models, origin_of(path), features))
         for entry in list(Path(partial).iterdir()):
             entry.rename(folder / entry.name)
     return commands
 
 
-def _write(folder: Path, models: ModelSet, origin: _Origin | None, features: bool) -> Iterator[str]:
+def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool) -> Iterator[str]:
     htk_recogniser.write_models(folder / "models.mmf", models)
     htk_recogniser.write_list(folder / "models.list", list(models))
     if models.bigram is None:
         yield "# These models have no bigram, so there is no network."
         return
-    settings = origin and _recorded_settings(origin)
-    if not (origin and settings):
+    if search := origin and origin.search(models):
+        yield _write_network(folder, *search)
+    else:
         yield "# No finished study holds these models, so -s, -p and the bigram are the defaults."
         yield _write_network(folder, models.bigram, RecognitionSettings())
-    else:
-        bigram = _bigram(models, settings, origin.results, origin.cell.fold)
-        yield _write_network(folder, bigram, settings)
     if origin is None:
         return
     utterances = _named(read_manifest(origin.results.utterances, origin.cell.group))
@@ -70,32 +55,6 @@ def _write(folder: Path, models: ModelSet, origin: _Origin | None, features: boo
         _write_features(folder, models, origin, utterances)
     if origin.cell.hypotheses.exists():
         yield from _write_hypotheses(folder, origin, names)
-
-
-def _origin(path: Path) -> _Origin | None:
-    models = path.absolute().parent
-    if models.name != "models" or not path.stem.isdecimal():
-        return None
-    for recipe in models.parents[1:3]:
-        results = Results(recipe.parent.parent)
-        if results.recipe(recipe.name) == recipe and results.groups.exists():
-            place = models.parent.relative_to(recipe).as_posix()
-            try:
-                cell = results.cell_at(recipe.name, place)
-            except KeyError:  # The study has been run again with other groups.
-                return None
-            return _Origin(results, recipe.name, cell, int(path.stem))
-    return None
-
-
-def _recorded_settings(origin: _Origin) -> RecognitionSettings | None:
-    table = origin.results.tables / "settings.tsv"
-    recorded = {
-        row["key"].removeprefix("recognition."): json.loads(row["text"])
-        for row in (read_rows(table) if table.exists() else [])
-        if folder_name(row["recipe"]) == origin.recipe and row["key"].startswith("recognition.")
-    }
-    return RecognitionSettings(**recorded) if recorded else None
 
 
 def _write_network(folder: Path, bigram: Bigram, settings: RecognitionSettings) -> str:
@@ -120,7 +79,7 @@ def _named(utterances: list[Utterance]) -> dict[str, Utterance]:
 
 
 def _write_features(
-    folder: Path, models: ModelSet, origin: _Origin, utterances: Mapping[str, Utterance]
+    folder: Path, models: ModelSet, origin: Origin, utterances: Mapping[str, Utterance]
 ) -> None:
     assert models.features is not None
     store = FeatureStore(origin.results.features(models.features), models.features)
@@ -134,7 +93,7 @@ def _write_features(
         write_text(folder / f"{split}.scp", "".join(lines))
 
 
-def _write_hypotheses(folder: Path, origin: _Origin, names: Mapping[str, str]) -> list[str]:
+def _write_hypotheses(folder: Path, origin: Origin, names: Mapping[str, str]) -> list[str]:
     rows = [r for r in read_rows(origin.cell.hypotheses) if int(r["iteration"]) == origin.iteration]
     if not rows or any(row["utterance"] not in names for row in rows):
         raise InputError(f"{origin.cell.hypotheses} is out of date. Run the study again.")

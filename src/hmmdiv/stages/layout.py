@@ -32,7 +32,7 @@ class Cell:
 
     @property
     def bigram(self) -> Path:
-        """The perplexity of the test references."""
+        """The test references' perplexity, and the bigram, weight and penalty that were used."""
         return self.folder / "bigram.tsv"
 
     @property
@@ -93,6 +93,15 @@ class Results:
     def tuning(self, recipe: str, fold: int | None) -> Path:
         """The held-out accuracy of each bigram weight and penalty that was tried, best first."""
         return self.pool(recipe, fold).folder / "tuning.tsv"
+
+    def divergence_tables(self, recipe: str) -> dict[str, Path]:
+        """What `measure_divergence` writes, by name."""
+        names = ("add", "measures", "phones", "common")
+        return {name: self.recipe(recipe) / f"{name}.tsv" for name in names}
+
+    def folding(self) -> dict[str, str]:
+        """What each phone of the scoring map is scored as. Needs the prepared corpus."""
+        return {row["phone"]: row["scored_as"] for row in read_rows(self.scoring_map)}
 
     def any_cell(self, recipe: str) -> Cell:
         """The pattern of a recipe's series, with Snakemake's wildcard `place` for the folder."""

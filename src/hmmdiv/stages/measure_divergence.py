@@ -44,7 +44,7 @@ def run(
 ) -> None:
     """Write add.tsv, measures.tsv, phones.tsv and common.tsv in the recipe's folder."""
     results = Results(output)
-    folder, cells = results.recipe(recipe), results.cells(recipe, folds)
+    paths, cells = results.divergence_tables(recipe), results.cells(recipe, folds)
     methods = list(dict.fromkeys(["bound", *settings.methods]))
     final = {cell: read_models(cell.models(iterations)) for cell in cells}
     phones = _measured_phones(final, settings.min_examples)
@@ -60,7 +60,7 @@ def run(
 
     measures: list[Row] = []
     with (
-        written_whole(folder / "add.tsv") as partial,
+        written_whole(paths["add"]) as partial,
         partial.open("w", encoding="utf-8", newline="") as stream,
     ):
         print_rows(stream, ADD_COLUMNS, [])
@@ -68,10 +68,10 @@ def run(
         for lines, rows in map_in_order(measure_one, jobs, threads):
             stream.write(lines)
             measures += rows
-    write_rows(folder / "measures.tsv", MEASURE_COLUMNS, measures)
+    write_rows(paths["measures"], MEASURE_COLUMNS, measures)
     phone_rows = _phone_rows(final, phones, _spoken_phones(results), settings.min_examples)
-    write_rows(folder / "phones.tsv", PHONE_COLUMNS, phone_rows)
-    write_rows(folder / "common.tsv", COMMON_COLUMNS, _common_rows(final, phones, methods, seed))
+    write_rows(paths["phones"], PHONE_COLUMNS, phone_rows)
+    write_rows(paths["common"], COMMON_COLUMNS, _common_rows(final, phones, methods, seed))
     for group, names in phones.items():
         note = "" if len(names) > 1 else "; GADD needs two, so lower divergence.min_examples"
         print(f"{recipe}, group {group}: measured {len(names)} phones{note}", file=sys.stderr)

@@ -3,14 +3,12 @@
 import sys
 from pathlib import Path
 
-from hmmdiv.corpus.manifest import read_manifest
-from hmmdiv.features.store import FeatureStore
 from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import Speech
 from hmmdiv.model.storage import read_models, save_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.stages.layout import Results
+from hmmdiv.stages.stored_speech import StoredSpeech
 from hmmdiv.stages.training_log import Row, log_line, log_row
 from hmmdiv.training.flat_start import with_transcripts
 from hmmdiv.training.pooling import group_start, prior_of
@@ -31,16 +29,13 @@ def run(
     results = Results(output)
     cell = results.cell_at(recipe, place)
     group, fold = cell.group, cell.fold
-    utterances = [
-        u for u in read_manifest(results.utterances, group) if u.split_in(fold) == "train"
-    ]
-    store = FeatureStore(results.features(settings.features), settings.features)
-    data = TranscribedSpeech(Speech(utterances, store, threads))
+    speech = StoredSpeech(results, settings.features, threads, group).side("train", fold)
+    data = TranscribedSpeech(speech)
     pool, shared = results.pool(recipe, fold), settings.training.pooled_iterations
 
     rows: list[Row] = []
     if copied := range(first, min(last, shared) + 1):
-        as_the_groups = with_transcripts(utterances)
+        as_the_groups = with_transcripts(speech.utterances)
         for number in copied:
             save_models(as_the_groups(read_models(pool.models(number))), cell.models(number))
             rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]

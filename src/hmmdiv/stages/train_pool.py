@@ -3,14 +3,12 @@
 import sys
 from pathlib import Path
 
-from hmmdiv.corpus.manifest import read_manifest
-from hmmdiv.features.store import FeatureStore
 from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import Speech
 from hmmdiv.model.storage import read_models, save_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.stages.layout import Results
+from hmmdiv.stages.stored_speech import StoredSpeech
 from hmmdiv.stages.training_log import log_line, log_row
 from hmmdiv.training.flat_start import flat_start
 from hmmdiv.training.schedule import train
@@ -31,9 +29,8 @@ def run(
     """
     results = Results(output)
     pool = results.pool(recipe, fold)
-    utterances = [u for u in read_manifest(results.utterances) if u.split_in(fold) == "train"]
-    store = FeatureStore(results.features(settings.features), settings.features)
-    data = TranscribedSpeech(Speech(utterances, store, threads))
+    speech = StoredSpeech(results, settings.features, threads).side("train", fold)
+    data, utterances = TranscribedSpeech(speech), speech.utterances
     if first == 0:
         save_models(models := flat_start(data, settings), pool.models(0))
     else:

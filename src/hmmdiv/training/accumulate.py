@@ -78,7 +78,7 @@ class Statistics(NamedTuple):
     occupancy: Float64Array  # (K, M)
     sums: Float64Array  # (K, M, D)
     squares: Float64Array  # (K, M, D)
-    transitions: Mapping[str, Float64Array]  # each model's counts, laid out as closed_matrix
+    transitions: Mapping[str, Float64Array]  # each model's counts, laid out as closed_chain
     fit: Fit
 
 

@@ -56,9 +56,8 @@ def final_models(speech: Speech, recipe: RecipeSections) -> dict[str, ModelSet]:
         data = TranscribedSpeech(speech)
         pooled = trained(flat_start(data, recipe), data, range(1, own_from), None)
     models, own = {}, range(own_from, recipe.training.iterations + 1)
-    for group in dict.fromkeys(u.group for u in speech.utterances):
-        utterances = [u for u in speech.utterances if u.group == group]
-        data = TranscribedSpeech(Speech(utterances, speech.source, speech.threads))
+    for group, part in speech.by_group().items():
+        data = TranscribedSpeech(part)
         start = group_start(data, recipe, pooled)
         models[group] = trained(start, data, own, prior_of(recipe, pooled))
     return models

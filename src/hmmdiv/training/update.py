@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmdiv.arrays import Float64Array
-from hmmdiv.inference.chains import closed_matrix
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import ModelSet, Topology
 from hmmdiv.training.accumulate import Statistics
@@ -67,7 +66,7 @@ def with_prior(statistics: Statistics, prior: ModelSet, frames: float) -> Statis
         sums=statistics.sums + counts * means,
         squares=statistics.squares + counts * (variances + means**2),
         transitions={
-            name: own + state_frames * closed_matrix(prior.topologies[name])
+            name: own + state_frames * prior.topologies[name].closed_chain()
             if name in prior
             else own
             for name, own in statistics.transitions.items()
@@ -76,7 +75,7 @@ def with_prior(statistics: Statistics, prior: ModelSet, frames: float) -> Statis
 
 
 def _updated_chain(topology: Topology, counts: Float64Array) -> Topology:
-    old = closed_matrix(topology)
+    old = topology.closed_chain()
     totals = counts.sum(axis=1, keepdims=True)
     new = np.where(totals >= LEAST_OCCUPANCY, counts / np.maximum(totals, LEAST_OCCUPANCY), old)
     new = np.where(old > 0, np.maximum(new, LEAST_TRANSITION), 0)

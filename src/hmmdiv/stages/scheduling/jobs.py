@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from hmmdiv.stages.code_digest import code_digest
+from hmmdiv.stages.scheduling.code_digest import code_digest
 
 
 @dataclass(frozen=True)

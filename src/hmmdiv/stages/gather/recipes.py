@@ -1,6 +1,7 @@
 """What the jobs of each recipe wrote, as tables over all groups, with speakers' ids taken out."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from hmmdiv.analysis.folds import average_folds
 from hmmdiv.analysis.resampling import COUNTS, ERRORS
 from hmmdiv.analysis.tables import read_table
-from hmmdiv.files.tsv import read_rows
 from hmmdiv.recognition.scoring import aligned_pairs
 from hmmdiv.stages.layout import Cell, Results
 
@@ -17,27 +17,27 @@ def gather_recipe(
     results: Results, recipe: str, folds: int | None, utterances: pd.DataFrame, groups: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
     """One recipe's tables by name. Over folds, counts are pooled and all else is averaged."""
-    cells, folder = results.cells(recipe, folds), results.recipe(recipe)
+    cells, paths = results.cells(recipe, folds), results.divergence_tables(recipe)
     series = ["group", "iteration"]
-    hypotheses = _of_cells(cells, "hypotheses.tsv")
-    perplexity = average_folds(_of_cells(cells, "bigram.tsv"), ["group"])["perplexity"]
-    phones = average_folds(read_table(folder / "phones.tsv"), ["group", "phone"])
-    folding = {row["phone"]: row["scored_as"] for row in read_rows(results.scoring_map)}
+    hypotheses = _stacked({cell: cell.hypotheses for cell in cells})
+    training = _stacked({cell: cell.training for cell in cells}).drop(columns="seconds")
+    bigrams = _stacked({cell: cell.bigram for cell in cells})[["group", "fold", "perplexity"]]
+    perplexity = average_folds(bigrams, ["group"])["perplexity"]
+    phones = average_folds(read_table(paths["phones"]), ["group", "phone"])
+    folding = results.folding()
     tables = {
         "groups": groups.assign(bigram_perplexity=perplexity.to_numpy(float).round(4)),
-        "training": average_folds(_of_cells(cells, "training.tsv").drop(columns="seconds"), series),
+        "training": average_folds(training, series),
         "speakers": _errors_by_speaker(hypotheses, utterances),
         "confusions": _confusions(hypotheses),
         "add": average_folds(
-            read_table(folder / "add.tsv", large=True),
+            read_table(paths["add"], large=True),
             [*series, "method", "phone", "other"],
             ["add"],
         ),
-        "measures": average_folds(
-            read_table(folder / "measures.tsv"), [*series, "measure"], ["value"]
-        ),
+        "measures": average_folds(read_table(paths["measures"]), [*series, "measure"], ["value"]),
         "common": average_folds(
-            read_table(folder / "common.tsv"), ["group", "method"], ["gadd", "gadd_per_frame"]
+            read_table(paths["common"]), ["group", "method"], ["gadd", "gadd_per_frame"]
         ),
         "phones": phones.assign(scored_as=[folding.get(name, name) for name in phones["phone"]]),
     }
@@ -46,9 +46,9 @@ def gather_recipe(
     return tables
 
 
-def _of_cells(cells: list[Cell], name: str) -> pd.DataFrame:
+def _stacked(paths: dict[Cell, Path]) -> pd.DataFrame:
     return pd.concat(
-        [read_table(cell.folder / name).assign(group=cell.group, fold=cell.fold) for cell in cells],
+        [read_table(path).assign(group=cell.group, fold=cell.fold) for cell, path in paths.items()],
         ignore_index=True,
     )
 

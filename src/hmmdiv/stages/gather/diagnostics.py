@@ -9,7 +9,7 @@ from hmmdiv.analysis.folds import average_folds
 from hmmdiv.analysis.tables import read_table
 from hmmdiv.settings.study import Study
 from hmmdiv.stages.diagnostic_tables import cross_tables, diagnosed_tables
-from hmmdiv.stages.gather_recipes import with_pseudonyms
+from hmmdiv.stages.gather.recipes import with_pseudonyms
 from hmmdiv.stages.layout import Results
 
 # What names a row besides its recipe and group, and the counts, which add up over folds.

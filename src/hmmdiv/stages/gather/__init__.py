@@ -1,0 +1,1 @@
+"""What `correlate` collects from the jobs' files into tables that may be shared."""

@@ -1,0 +1,44 @@
+"""The study that a model file lies in, for the commands that are given only the file."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from hmmdiv.model.model_set import Bigram, ModelSet
+from hmmdiv.settings.recipe import RecognitionSettings
+from hmmdiv.stages.layout import Cell, Results
+from hmmdiv.stages.search import recorded_search, study_bigram
+
+
+class Origin(NamedTuple):
+    """Where in a study a model file lies."""
+
+    results: Results
+    cell: Cell
+    iteration: int
+
+    def search(self, models: ModelSet) -> tuple[Bigram, RecognitionSettings] | None:
+        """The bigram, weight and penalty that the study recognised with, if it got so far."""
+        settings = recorded_search(self.cell)
+        if settings is None:
+            return None
+        return study_bigram(models, settings, self.results, self.cell.fold), settings
+
+
+def origin_of(path: Path) -> Origin | None:
+    """None for a file that has been copied elsewhere, or is another toolkit's."""
+    # This takes out any `..`. Following links would leave a study whose recipes/ is one.
+    path = Path(os.path.abspath(path))  # noqa: PTH100
+    models = path.parent
+    if models.name != "models" or not path.stem.isdecimal():
+        return None
+    for recipe in models.parents[1:3]:
+        results = Results(recipe.parent.parent)
+        if results.recipe(recipe.name) == recipe and results.groups.exists():
+            place = models.parent.relative_to(recipe).as_posix()
+            try:
+                cell = results.cell_at(recipe.name, place)
+            except KeyError:  # The study has been run again with other groups.
+                return None
+            return Origin(results, cell, int(path.stem))
+    return None

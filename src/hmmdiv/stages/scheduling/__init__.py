@@ -1,0 +1,1 @@
+"""What the workflow imports to plan its jobs: commands, staleness, resources, old results."""
