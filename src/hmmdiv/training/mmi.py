@@ -22,7 +22,7 @@ from hmmdiv.training.accumulate import Fit, in_feature_units
 from hmmdiv.training.update import LEAST_OCCUPANCY, Repairs
 
 DAMPING = 3.0
-"""Extended Baum-Welch's E. With the usual 2 the objective oscillates after five iterations."""
+"""Extended Baum-Welch's E. With the usual 2, steps overshoot after about five iterations."""
 SMOOTHING_FRAMES = 50.0
 """Frames that agree with the old Gaussian join its statistics, so that rare ones move little."""
 _ATTEMPTS = 5
