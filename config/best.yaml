@@ -1,6 +1,6 @@
 # The most accurate recipe that we have found for 3-state, 8-Gaussian monophones. Give it after a
 # study's own file:  snakemake --cores 2 --configfile my-study.yaml config/best.yaml
-# Its settings were chosen on held-out training speakers of speechocean762; see docs/recipes.md.
+# Its settings were chosen on held-out training speakers of speechocean762; see docs/findings.md.
 recipes:
   - name: best
     features: {normalize: true, warp: true, splice: 7, lda_dimensions: 47}
