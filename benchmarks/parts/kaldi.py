@@ -23,8 +23,8 @@ from benchmarks.speech import ITERATIONS, Clip, read_clips, speech_of
 from benchmarks.table import Check, Row, race
 from benchmarks.workflow import default_study
 from hmmdiv import ModelSet, load_models
-from hmmdiv.features.matrices import STATICS
 from hmmdiv.recognition.scoring import scored_phones
+from hmmdiv.settings.features import STATICS
 
 BEAMS = (4, 5, 6, 7, 8, 10, 13, 16)
 """Kaldi's default is the last. It gets the first that loses under ACCURACY_MARGIN points."""

@@ -15,10 +15,10 @@ from benchmarks.table import Row, difference, race
 from benchmarks.workflow import default_study
 from hmmdiv import ModelSet, load_models
 from hmmdiv.corpus.manifest import Word
-from hmmdiv.features.matrices import STATICS
 from hmmdiv.inference.posteriors import TranscribedSpeech
 from hmmdiv.model.mixtures import split_heaviest
 from hmmdiv.model.topology import with_pauses
+from hmmdiv.settings.features import STATICS
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.training.accumulate import accumulate
 from hmmdiv.training.flat_start import flat_start
@@ -83,7 +83,7 @@ def _trained(clips: Sequence[Clip], recipe: RecipeSections, gaussians: int) -> M
     models = with_pauses(flat_start(data, recipe))
     doublings = [2**power for power in range(1, gaussians.bit_length())]
     for size in [1] * 6 + sorted(2 * doublings):
-        models = replace(models, mixtures=split_heaviest(models.mixtures, size, offset=0.2))
+        models = replace(models, mixtures=split_heaviest(models.mixtures, size))
         models, _ = update(models, accumulate(models, data))
     return models
 

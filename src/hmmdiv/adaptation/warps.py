@@ -26,7 +26,6 @@ _EM_STEPS = 3
 _NO_WARP = len(WARPS) // 2
 _LEAST_LOG_SHARE = -30.0
 _VARIANCE_FLOOR = 0.01
-_SPLIT_OFFSET = 0.2
 _FRAMES = 1500
 """So many of a speaker's frames, evenly spaced, settle one number."""
 _REFERENCE_SPEAKERS, _REFERENCE_FRAMES = 200, 400
@@ -67,7 +66,7 @@ def train_reference(speech: Speech, features: FeatureSettings) -> Mixtures:
             indices = np.array(list(map_in_order(choose, samples, speech.threads)))
             indices = (indices - round(indices.mean()) + _NO_WARP).clip(0, len(WARPS) - 1)
         frames = np.concatenate([s.warped(i) for s, i in zip(samples, indices, strict=True)])
-        reference = split_heaviest(reference, components, offset=_SPLIT_OFFSET)
+        reference = split_heaviest(reference, components)
         for _ in range(_EM_STEPS):
             reference = _reestimated(reference, frames)
     return reference

@@ -1,7 +1,7 @@
 """A state divergence between every two mixtures of two pools, in bounded memory."""
 
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import get_args
 
@@ -25,6 +25,11 @@ def state_divergence(method: str, seed: int = 0) -> StateDivergence:
         raise InputError(f'There is no method "{method}". Use {", ".join(get_args(Method))}.')
     module = importlib.import_module(f"hmmdiv.divergence.methods.{method}")
     return partial(in_tiles, partial(module.state_divergences, seed=seed))
+
+
+def with_bound(methods: Iterable[str]) -> list[str]:
+    """The paper's method, which a study always computes, and then the others."""
+    return list(dict.fromkeys(["bound", *methods]))
 
 
 def in_tiles(divergence: StateDivergence, first: Mixtures, second: Mixtures) -> Float64Array:

@@ -7,6 +7,9 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array, IntArray
 
+SPLIT_OFFSET = 0.2
+"""How many standard deviations the halves of a split component move, as in HTK."""
+
 
 class Mixtures(NamedTuple):
     """K mixtures of M components in D dimensions. A zero weight marks an absent component."""
@@ -34,7 +37,9 @@ def pooled(pools: Sequence[Mixtures]) -> Mixtures:
     return result
 
 
-def split_heaviest(mixtures: Mixtures, components: int, *, offset: float) -> Mixtures:
+def split_heaviest(
+    mixtures: Mixtures, components: int, *, offset: float = SPLIT_OFFSET
+) -> Mixtures:
     """Halve each mixture's heaviest component until it has `components`.
 
     The halves' means move apart by `offset` standard deviations each way. As in HTK, every

@@ -25,7 +25,7 @@ def scored_phones(phones: Sequence[str], folding: Mapping[str, str]) -> list[str
 
 def count_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> Errors:
     """Substitutions, deletions and insertions that turn the reference into the hypothesis."""
-    tags = [tag for tag, _, _ in Levenshtein.editops(reference, hypothesis).as_list()]
+    tags = [edit[0] for edit in Levenshtein.editops(reference, hypothesis).as_list()]
     return Errors(tags.count("replace"), tags.count("delete"), tags.count("insert"))
 
 

@@ -12,7 +12,7 @@ from hmmdiv.adaptation.speakers import adapted
 from hmmdiv.arrays import IntArray
 from hmmdiv.divergence.add import add_matrices
 from hmmdiv.divergence.estimate import mean_and_error
-from hmmdiv.divergence.states import state_divergence
+from hmmdiv.divergence.states import state_divergence, with_bound
 from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.bigram import perplexity
 from hmmdiv.inference.loop import phone_loop
@@ -98,7 +98,7 @@ def _distances(
     """Over the phones that all groups measure, so that any two means can be compared."""
     measured = (set(models.measured(settings.min_examples)) for models in final.values())
     phones = sorted(set.intersection(*measured))
-    methods = list(dict.fromkeys(["bound", *settings.methods]))
+    methods = with_bound(settings.methods)
     costs = [state_divergence(method, seed) for method in methods]
     for one, other in combinations_with_replacement(final, 2):
         if one.fold != other.fold:

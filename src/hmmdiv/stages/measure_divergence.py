@@ -12,7 +12,7 @@ from hmmdiv.divergence.add import add_matrices, global_mean, one_a_frame
 from hmmdiv.divergence.chains import Chains, expected_frames
 from hmmdiv.divergence.estimate import Estimate
 from hmmdiv.divergence.measures import measure
-from hmmdiv.divergence.states import state_divergence
+from hmmdiv.divergence.states import state_divergence, with_bound
 from hmmdiv.files.tsv import print_rows, read_rows, write_rows
 from hmmdiv.files.whole import written_whole
 from hmmdiv.model.model_set import ModelSet
@@ -45,7 +45,7 @@ def run(
     """Write add.tsv, measures.tsv, phones.tsv and common.tsv in the recipe's folder."""
     results = Results(output)
     paths, cells = results.divergence_tables(recipe), results.cells(recipe, folds)
-    methods = list(dict.fromkeys(["bound", *settings.methods]))
+    methods = with_bound(settings.methods)
     final = {cell: read_models(cell.models(iterations)) for cell in cells}
     phones = _measured_phones(final, settings.min_examples)
     pairs = {group: [*map(_line_start, product(names, names))] for group, names in phones.items()}

@@ -15,9 +15,6 @@ from hmmdiv.training.accumulate import Fit, accumulate, measure_fit
 from hmmdiv.training.speech import TrainingSpeech
 from hmmdiv.training.update import Repairs, update, with_prior
 
-SPLIT_OFFSET = 0.2
-"""How many standard deviations the halves of a split component move, as in HTK."""
-
 MOST_UNALIGNED = 0.5
 """If more of the utterances than this have no path, the models do not suit the speech."""
 
@@ -108,7 +105,7 @@ def _grown(models: ModelSet, settings: TrainingSettings, number: int) -> ModelSe
         models = with_pauses(models)
     components = settings.mixtures[:number][-1]
     if components > models.mixtures.weights.shape[1]:
-        mixtures = split_heaviest(models.mixtures, components, offset=SPLIT_OFFSET)
+        mixtures = split_heaviest(models.mixtures, components)
         models = replace(models, mixtures=mixtures)
     return models
 

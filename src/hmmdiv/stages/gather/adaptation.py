@@ -31,4 +31,5 @@ def gather_adaptation(results: Results, study: Study) -> dict[str, pd.DataFrame]
 def _warp_summary(folds: list[Cell]) -> dict[str, float]:
     """A speaker has a warp in every fold, and counts once."""
     warps = pd.concat(read_table(cell.warps) for cell in folds).groupby("speaker")["warp"].median()
-    return {"speakers": len(warps), **{name: warps.quantile(q) for name, q in _QUANTILES.items()}}
+    quantiles = {name: float(warps.quantile(q)) for name, q in _QUANTILES.items()}
+    return {"speakers": len(warps), **quantiles}
