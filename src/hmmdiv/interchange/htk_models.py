@@ -11,11 +11,12 @@ import numpy as np
 from hmmdiv.arrays import Float64Array
 from hmmdiv.errors import InputError
 from hmmdiv.interchange import limits
+from hmmdiv.interchange.foreign import ForeignModelSet
 from hmmdiv.interchange.htk_names import NAME, unquoted
 from hmmdiv.interchange.scanner import Scanner
 from hmmdiv.model.hmm import ROUNDING
 from hmmdiv.model.mixtures import Mixtures
-from hmmdiv.model.model_set import ModelSet, Topology
+from hmmdiv.model.model_set import Topology
 
 Part = TypeVar("Part")
 
@@ -41,7 +42,7 @@ _ROW_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HtkModelSet(ModelSet):
+class HtkModelSet(ForeignModelSet):
     """Models from HTK, whose file says of their features only the parameter kind."""
 
     parameter_kind: str | None = None

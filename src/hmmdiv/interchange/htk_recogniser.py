@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hmmdiv.arrays import Float64Array
-from hmmdiv.files.whole import write_text
+from hmmdiv.files.whole import written_whole
 from hmmdiv.interchange.feature_kinds import parameter_kind
 from hmmdiv.interchange.htk_names import quoted
 from hmmdiv.model.hmm import shortfall
@@ -89,4 +89,5 @@ def _numbers(values: Float64Array) -> str:
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    write_text(path, "".join(f"{line}\n" for line in lines))
+    with written_whole(path) as partial, partial.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)

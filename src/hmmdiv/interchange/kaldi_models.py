@@ -8,6 +8,7 @@ from hmmdiv.arrays import Float64Array
 from hmmdiv.errors import InputError
 from hmmdiv.files.text import read_lines
 from hmmdiv.interchange import limits
+from hmmdiv.interchange.foreign import ForeignModelSet
 from hmmdiv.interchange.scanner import Scanner
 from hmmdiv.model.mixtures import Mixtures, pooled
 from hmmdiv.model.model_set import ModelSet, Topology
@@ -30,7 +31,9 @@ def parse_kaldi_models(path: Path, content: bytes, phones: Path) -> ModelSet:
         raise InputError(
             f"{phones} has no phone {min(unnamed)}. Give the phones.txt that goes with {path}."
         )
-    models = ModelSet(mixtures, {names[phone]: topologies[phone] for phone in sorted(topologies)})
+    models = ForeignModelSet(
+        mixtures, {names[phone]: topologies[phone] for phone in sorted(topologies)}
+    )
     limits.require_valid(path, models)
     return models
 
