@@ -13,6 +13,9 @@ from hmmdiv.cli import app
 from hmmdiv.inference.bigram import uniform_bigram
 from hmmdiv.model.storage import save_models
 from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.settings.recipe import RecognitionSettings
+from hmmdiv.stages.layout import Results
+from hmmdiv.stages.search import record_search
 
 
 @pytest.fixture
@@ -103,3 +106,33 @@ def test_a_cut_recording_is_not_taken_for_a_whole_one(run, tmp_path, command):
 def test_a_mistyped_path_is_refused_before_anything_is_written(run, tmp_path):
     assert "inn does not exist" in str(run("align", "in", "inn").exception)
     assert not (tmp_path / "aligned").exists()
+
+
+def test_a_lexicon_adds_words_and_takes_none_away(run, tmp_path):
+    (tmp_path / "more.txt").write_text("smee S M IY\n")
+    assert run("align", "in/a", "--text", "smee ah moose", "--lexicon", "more.txt").exit_code == 0
+    assert [w.label for w in tier("aligned/take.TextGrid", "words")] == ["smee", "ah", "moose"]
+
+
+def test_a_recording_in_the_models_place_is_called_one(run):
+    result = CliRunner().invoke(app, ["align", "in/a/take.wav", "models.npz"])
+    assert "take.wav is a recording" in str(result.exception)
+
+
+def test_recognize_searches_as_the_study_did(run, tmp_path):
+    results = Results(tmp_path / "study")
+    results.groups.parent.mkdir(parents=True)
+    results.groups.write_text("group\n6\n")
+    cell = results.cell_at("default", "6")
+    record_search(cell, RecognitionSettings(insertion_penalty=-1000), perplexity=1)
+    cell.models(1).parent.mkdir()
+    shutil.copy("models.npz", cell.models(1))
+
+    def in_study(*options):
+        return CliRunner().invoke(app, ["recognize", str(cell.models(1)), "in", *options]).stdout
+
+    elsewhere = run("recognize", "in")
+    assert "in no finished study" in elsewhere.stderr
+    assert in_study() == run("recognize", "in", "--insertion-penalty=-1000").stdout
+    assert in_study() != elsewhere.stdout
+    assert in_study("--insertion-penalty=-5") == elsewhere.stdout

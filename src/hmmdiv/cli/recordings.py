@@ -27,7 +27,7 @@ def align(
     ] = False,
     lexicon: Annotated[
         list[Path] | None,
-        typer.Option(help="Pronunciations to add to the model's own. Default: CMUdict."),
+        typer.Option(help="Pronunciations that come before the model's own and CMUdict's."),
     ] = None,
     channel: Channel = None,
     overwrite: Annotated[
@@ -53,17 +53,15 @@ def recognize(
     models: Models,
     audio: Audio,
     bigram_weight: Annotated[
-        float | None, typer.Option(min=0, max=1000, help="As recognition.bigram_weight.")
+        float | None, typer.Option(min=0, max=1000, help="Default: the study's.")
     ] = None,
     insertion_penalty: Annotated[
-        float | None, typer.Option(min=-1000, max=1000, help="As recognition.insertion_penalty.")
+        float | None, typer.Option(min=-1000, max=1000, help="Default: the study's.")
     ] = None,
     channel: Channel = None,
 ) -> None:
     """Print the phones of each recording, as TSV."""
-    from hmmdiv.settings.recipe import RecognitionSettings
     from hmmdiv.stages.recognize_recordings import recognize_recordings
 
     given = {"bigram_weight": bigram_weight, "insertion_penalty": insertion_penalty}
-    settings = RecognitionSettings.model_validate({k: v for k, v in given.items() if v is not None})
-    recognize_recordings(models, audio, channel, settings)
+    recognize_recordings(models, audio, channel, {k: v for k, v in given.items() if v is not None})

@@ -4,10 +4,10 @@ from collections import Counter
 
 from hmmdiv.symbols import GARBAGE, SILENCE
 
-_VOWELS = "AA AE AH AO AW AX AXR AY EH ER EY IH IX IY OW OY UH UW UX"
+ARPABET_VOWELS = "AA AE AH AO AW AX AXR AY EH ER EY IH IX IY OW OY UH UW UX"
 _CONSONANTS = "B CH D DH DX EL EM EN F G HH JH K L M N NG NX P Q R S SH T TH V W WH Y Z ZH"
-_STRESSED = {vowel + stress for vowel in _VOWELS.split() for stress in "012"}
-_ARPABET = {*_VOWELS.split(), *_CONSONANTS.split(), *_STRESSED}
+_STRESSED = {vowel + stress for vowel in ARPABET_VOWELS.split() for stress in "012"}
+_ARPABET = {*ARPABET_VOWELS.split(), *_CONSONANTS.split(), *_STRESSED}
 # Not all, so that a slip in a long lexicon does not triple its vowels.
 _ARPABET_SHARE = 0.9
 

@@ -16,6 +16,7 @@ _CONVERSIONS = {
     rb"~o\s*:": ("a binary HTK model", "HHEd -H {} -w text.mmf /dev/null HMMLIST"),
     rb"\x1f\x8b": ("compressed", "gzip -dc {} > models.txt"),
 }
+_RECORDINGS = (b"RIFF", b"fLaC", b"OggS", b"ID3", b"NIST_1A", b"FORM")
 
 
 def load_models(path: Path | str, phones: Path | str | None = None) -> ModelSet:
@@ -30,6 +31,8 @@ def load_models(path: Path | str, phones: Path | str | None = None) -> ModelSet:
         head = stream.read(16)
     if head.startswith(b"PK") or path.suffix == ".npz":
         return read_models(path)
+    if head.startswith(_RECORDINGS):
+        raise InputError(f"{path} is a recording. Give a model file first, such as models/16.npz.")
     for signature, (kind, command) in _CONVERSIONS.items():
         if re.match(signature, head):
             conversion = command.format(shlex.quote(str(path)))

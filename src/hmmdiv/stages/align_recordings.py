@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hmmdiv.corpus.lexicon import Lexicon, load_lexicon
 from hmmdiv.corpus.manifest import Word
-from hmmdiv.corpus.phones import spellings
+from hmmdiv.corpus.phones import ARPABET_VOWELS, spellings
 from hmmdiv.corpus.readers.folder import TEXT_SUFFIXES
 from hmmdiv.corpus.transcript import WORD_BOUNDARY, MissingWords, phone_words, transcript_words
 from hmmdiv.errors import InputError
@@ -88,7 +88,7 @@ class _Pronouncer:
 
     def __init__(self, models: ModelSet, lexicons: Sequence[Path]) -> None:
         self._own: Lexicon = {**models.lexicon, **(load_lexicon(*lexicons) if lexicons else {})}
-        self._english = not lexicons
+        self._english = any(name.upper() in ARPABET_VOWELS.split() for name in models)
         folded = Counter(name.casefold() for name in models)
         self._names = {name.casefold(): name for name in models if folded[name.casefold()] == 1}
         self._names |= {GARBAGE: SILENCE} | {name: name for name in models}

@@ -1,7 +1,7 @@
 """The phones of new recordings."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +12,29 @@ from hmmdiv.recognition.decode import Decoder
 from hmmdiv.recognition.scoring import scored_phones
 from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.stages.new_recordings import audio_files, hear, listening_models, report_faults
+from hmmdiv.stages.origin import origin_of
 
 
 def recognize_recordings(
-    model_file: Path, audio: Sequence[Path], channel: int | None, settings: RecognitionSettings
+    model_file: Path, audio: Sequence[Path], channel: int | None, overrides: Mapping[str, float]
 ) -> None:
-    """Print a table of each recording's phones, without silence."""
+    """Print a table of each recording's phones, without silence.
+
+    The search is that of the study that holds the models, apart from `overrides`.
+    """
     models, files = listening_models(model_file), audio_files(audio)
     assert models.bigram is not None
-    grammar = phone_loop(models.bigram, settings.bigram_weight, settings.insertion_penalty)
+    origin = origin_of(model_file)
+    search = origin.search(models) if origin else None
+    bigram, settings = search or (models.bigram, RecognitionSettings())
+    settings = RecognitionSettings.model_validate({**settings.model_dump(), **overrides})
+    if not (search or overrides):
+        print(
+            f"{model_file} is in no finished study, so the bigram's weight is "
+            f"{settings.bigram_weight:g} and the penalty {settings.insertion_penalty:g}.",
+            file=sys.stderr,
+        )
+    grammar = phone_loop(bigram, settings.bigram_weight, settings.insertion_penalty)
     decoder = Decoder(models, grammar)
     faults: list[str] = []
 
