@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -95,6 +96,12 @@ def test_the_network_holds_the_decoders_grammar(study, tmp_path):
     for source, target, weight in links:
         weights[int(source), min(int(target), len(units))] = float(weight)
     np.testing.assert_allclose(weights, expected, rtol=1e-7)
+
+
+def test_hypotheses_from_before_the_models_were_trained_are_not_exported(study, tmp_path):
+    os.utime(study.parents[1] / "hypotheses.tsv", (1e9, 1e9))
+    assert [command.split()[0] for command in export(study, tmp_path / "out")] == ["HVite"]
+    assert not (tmp_path / "out/hypothesis.mlf").exists()
 
 
 def test_nothing_is_overwritten_and_a_failure_leaves_nothing(study, tmp_path):

@@ -53,8 +53,10 @@ def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool
     write_rows(folder / "names.tsv", ["utterance", "exported"], names.items())
     if features:
         _write_features(folder, models, origin, utterances)
-    if origin.cell.hypotheses.exists():
+    if origin.is_recognised:
         yield from _write_hypotheses(folder, origin, names)
+    else:
+        yield "# There are no hypotheses as new as these models. Run the study to the end for them."
 
 
 def _write_network(folder: Path, bigram: Bigram, settings: RecognitionSettings) -> str:

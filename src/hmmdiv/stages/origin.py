@@ -17,6 +17,12 @@ class Origin(NamedTuple):
     cell: Cell
     iteration: int
 
+    @property
+    def is_recognised(self) -> bool:
+        """Whether the hypotheses are of these models. A run may have stopped after retraining."""
+        hypotheses, models = self.cell.hypotheses, self.cell.models(self.iteration)
+        return hypotheses.exists() and hypotheses.stat().st_mtime_ns >= models.stat().st_mtime_ns
+
     def search(self, models: ModelSet) -> tuple[Bigram, RecognitionSettings] | None:
         """The bigram, weight and penalty that the study recognised with, if it got so far."""
         settings = recorded_search(self.cell)
@@ -40,5 +46,6 @@ def origin_of(path: Path) -> Origin | None:
                 cell = results.cell_at(recipe.name, place)
             except KeyError:  # The study has been run again with other groups.
                 return None
-            return Origin(results, cell, int(path.stem))
+            iteration = int(path.stem)
+            return Origin(results, cell, iteration) if cell.models(iteration) == path else None
     return None
