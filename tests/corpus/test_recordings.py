@@ -94,8 +94,21 @@ def test_an_mp3_is_never_read_short(tmp_path, rate, mode, order):
     assert probe(str(path)).seconds == 3
     # The first frame holds only the length.
     path.write_bytes(content[content.index(content[:2], 4) :])
-    if mode == "CONSTANT":
+    # A quiet first frame makes libsndfile guess too long, which loses nothing.
+    if mode == "CONSTANT" or order == -1:
         assert 3 <= probe(str(path)).seconds < 3.1
     else:
         with pytest.raises(Unusable, match="does not state its length"):
+            probe(str(path))
+
+
+def test_joined_mp3s_and_a_cut_one_behind_a_tag_are_caught(tmp_path):
+    path = tmp_path / "a.mp3"
+    soundfile.write(path, NOISE, 16000)
+    content = b"ID3\3\0\0\0\0\2\1" + bytes(257) + path.read_bytes()
+    path.write_bytes(content)
+    assert probe(str(path)).seconds == 10
+    for faulty, message in ((content * 2, "to its end"), (content[:-2000], "cut short")):
+        path.write_bytes(faulty)
+        with pytest.raises(Unusable, match=message):
             probe(str(path))

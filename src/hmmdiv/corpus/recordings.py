@@ -1,6 +1,5 @@
 """Checks that each recording can be read to its end, and finds how long each utterance is."""
 
-import io
 import os
 import re
 import stat
@@ -26,10 +25,8 @@ _SPHERE_HEADER_BYTES = 1024
 # libsndfile reads what there is of most cut files, and says so only in its log.
 _SHORT_DATA = re.compile(r"(?:data|SSND|riff|Data Size) *: (\d+) \(should be (\d+)\)")
 _NO_END = re.compile(r"Junk after the last page|does not match value from 'ds64'")
-# Without a Xing header, an MP3's length is an estimate from the file's size.
-_MP3_MARGIN_SECONDS = 0.25
-# The most samples that an encoder adds after the sound, to fill its last frames.
-_MP3_PADDING = 1152 + 576
+# The sound may end two frames before an MP3 does, and a frame has up to 1,441 bytes.
+_MP3_PADDING_BYTES = 2 * 1441
 # A program that writes to a pipe cannot know the size, and puts a number above this.
 _UNKNOWN_SIZE = 0x7F000000
 
@@ -97,12 +94,7 @@ def _decoded(path: str, descriptor: int, sphere_header: bytes) -> Recording:
         plain = kind != "FLAC" and sound.subtype.startswith(("PCM", "ULAW", "ALAW"))
         frames = sound.frames if plain else _frames_decoded(path, sound)
         if kind == "MP3":
-            if frames < sound.frames - _MP3_MARGIN_SECONDS * rate or _more_mp3_follows(descriptor):
-                raise Unusable(
-                    "truncated recording",
-                    f"{path} is cut short, or is an MP3 that does not state its length. Copy it "
-                    "again, or convert it: ffmpeg -i IN.mp3 OUT.wav",
-                )
+            _check_mp3(path, descriptor, short=frames < sound.frames)
         elif frames < sound.frames:
             raise Unusable("truncated recording", f"{path} has parts missing. Copy it again.")
         if not frames:
@@ -138,14 +130,24 @@ def _frames_decoded(path: str, sound: soundfile.SoundFile) -> int:
         ) from None
 
 
-def _more_mp3_follows(descriptor: int) -> bool:
-    """libsndfile stops at the length that it expects, even where the sound goes on."""
+def _check_mp3(path: str, descriptor: int, *, short: bool) -> None:
+    """Without a Xing header, libsndfile guesses the length and stops there if the sound goes on."""
     with open(descriptor, "rb", closefd=False) as file:
-        rest = io.BytesIO(file.read(_BLOCK_SAMPLES))
-    try:
-        return bool(soundfile.info(rest).frames > _MP3_PADDING)
-    except soundfile.LibsndfileError:
-        return False
+        rest = file.read(_MP3_PADDING_BYTES + 1)
+        file.seek(0)
+        tag = file.read(10)
+        # An ID3 tag gives its size in four digits of seven bits.
+        size = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))
+        file.seek(10 + size if tag.startswith(b"ID3") else 0)
+        has_length = re.search(rb"Xing|Info", file.read(48))
+    if has_length and short:
+        raise Unusable("truncated recording", f"{path} is cut short. Copy it again.")
+    if rest.startswith((b"\xff", b"ID3")) and (not has_length or len(rest) > _MP3_PADDING_BYTES):
+        raise Unusable(
+            "unreadable recording",
+            f"{path} is an MP3 that does not state its length, and cannot be read to its end. "
+            "Convert it: ffmpeg -i IN.mp3 OUT.wav",
+        )
 
 
 def measure(entries: Sequence[Entry], sample_rate: int, findings: Findings) -> None:
