@@ -10,8 +10,9 @@ from hmmdiv.errors import InputError
 
 _TOKEN = re.compile(rb"\s*(<[^<>\s]{1,40}>|~[A-Za-z]|\S|\Z)")
 _NUMBERS = re.compile(rb"[^<~\[\]]*")
-_FLOAT32 = np.finfo(np.float32)
-"""Both toolkits read what lies beyond its range as zero or infinity."""
+# Both toolkits read what lies beyond the range of float32 as zero or infinity.
+_SMALLEST = float(np.finfo(np.float32).smallest_subnormal)
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 class Scanner:
@@ -20,21 +21,21 @@ class Scanner:
     def __init__(self, path: Path, content: bytes) -> None:
         self.path = path
         self._content = content
-        self._position = 0
+        self._move_to(0)
 
     def peek(self) -> str:
         """The next token in capitals: a <TAG>, a ~X macro type, one character, or "" at the end."""
-        return self._next()[1].upper().decode("latin-1")
+        return self._token
 
     def take(self) -> str:
         """The next token, which is then behind us."""
-        token = self.peek()
-        self._position = self._next().end()
+        token = self._token
+        self._move_to(self._ahead.end())
         return token
 
     def accept(self, token: str) -> bool:
         """Take the next token if it is this one, in any letter case."""
-        return self.peek() == token.upper() and bool(self.take())
+        return self._token == token.upper() and bool(self.take())
 
     def expect(self, token: str) -> None:
         """Take the next token, which must be this one."""
@@ -46,23 +47,23 @@ class Scanner:
         found = pattern.match(self._content, self._position)
         if found is None:
             raise self.unexpected(wanted)
-        self._position = found.end()
+        self._move_to(found.end())
         return found
 
     def numbers(self, count: int | None = None) -> Float64Array:
         """All the numbers up to the next tag or bracket."""
-        start = self._next().start(1)
+        start = self._ahead.start(1)
         words = self.match(_NUMBERS, "numbers")[0].split()
         try:
             values = np.array(words, dtype=np.float64)
         except ValueError:
             raise self.error("there is text where only numbers belong.", start) from None
         sizes = abs(values)
-        if not (sizes <= _FLOAT32.max).all():
+        if np.count_nonzero(sizes <= _LARGEST) < len(values):
             raise self.error("a number is NaN or infinite. Train the model again.", start)
         if count is not None and len(values) != count:
             raise self.error(f"expected {count} numbers, but found {len(values)}.", start)
-        values[sizes < _FLOAT32.smallest_subnormal] = 0
+        values[sizes < _SMALLEST] = 0
         return values
 
     def integer(self, least: int, most: int) -> int:
@@ -80,7 +81,7 @@ class Scanner:
         found = ascii(self.peek()) if self.peek() else "the end of the file"
         return self.error(
             f"expected {wanted}, but found {found}. Is the file cut short or edited?",
-            self._next().start(1),
+            self._ahead.start(1),
         )
 
     def error(self, message: str, position: int | None = None) -> InputError:
@@ -90,7 +91,8 @@ class Scanner:
         line = self._content.count(b"\n", 0, position) + 1
         return InputError(f"{self.path}, line {line}: {message}")
 
-    def _next(self) -> re.Match[bytes]:
-        found = _TOKEN.match(self._content, self._position)
+    def _move_to(self, position: int) -> None:
+        found = _TOKEN.match(self._content, position)
         assert found is not None  # The pattern fits any text.
-        return found
+        self._position, self._ahead = position, found
+        self._token = found[1].upper().decode("latin-1")
