@@ -67,7 +67,7 @@ def test_the_interval_of_r_resamples_whole_speakers_across_iterations():
         {"recipe": "r", "group": "g", "iteration": steps, "log_likelihood": -1 / steps}
     )
     measures = log.assign(measure="gadd", value=np.log(steps))
-    row = correlations_table(log, measures, resample_speakers(table, 0)).iloc[0]
+    row = correlations_table(log, measures, resample_speakers(table, 0), {}).iloc[0]
     assert_is_scipys(
         [row["r_low"], row["r_high"]],
         lambda i: np.corrcoef(accuracy(errors[:, i], PHONES[i]), np.log(steps))[0, 1],

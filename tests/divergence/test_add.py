@@ -157,3 +157,14 @@ def test_models_under_different_projections_are_refused(tiny):
     assert divergence_matrix(first, first).shape == (6, 6)
     with pytest.raises(InputError, match="another LDA projection"):
         divergence_matrix(first, second)
+
+
+def test_what_is_not_a_model_is_refused_with_the_remedy(tiny):
+    models = hmmdiv.load_models(tiny / "after.mmf")
+    for wrong in ("after.mmf", list(models.values())):
+        with pytest.raises(InputError, match="load_models"):
+            divergence_matrix(wrong)
+    with pytest.raises(InputError, match="load_models"):
+        average_divergence("AA", "S")
+    with pytest.raises(InputError, match="no model 'aa'"):
+        models.select(["aa"])

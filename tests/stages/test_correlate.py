@@ -7,8 +7,9 @@ from fake_study import PHONES, RARE, fake_study
 from scipy import stats
 
 from hmmdiv.analysis.tables import read_table, select
+from hmmdiv.settings.report import ReportSettings
 from hmmdiv.settings.study import Study
-from hmmdiv.stages import correlate
+from hmmdiv.stages import correlate, draw
 from hmmdiv.stages.gather import provenance
 
 
@@ -186,3 +187,20 @@ def test_recorded_settings_leave_out_paths_and_filters():
     assert (recorded["groups"], recorded["seed"]) == ("6, 7-9", "4")
     assert recorded["divergence.methods"] == "bound, variational"
     assert recorded["training.mixtures"].startswith("1, 1, 1, 1, 2")
+
+
+def test_log_likelihood_is_no_control_across_a_change_of_features(tmp_path):
+    study = fake_study(tmp_path).model_dump()
+    study["recipes"][0]["features"]["splice"] = 2
+    study["recipes"][0]["training"]["lda_at"] = 2
+    correlate.run(tmp_path, Study(**study))
+    table = read_table(tmp_path / "tables" / "correlations.tsv")
+    spans, control = table["first_iteration"] == 1, table["measure"] == "log_likelihood"
+    assert table.loc[control, "r"].isna().equals(spans[control])
+    assert table.loc[~control, "r_partial"].isna().equals(spans[~control])
+    assert table.loc[spans, "reason"].str.contains("LDA changes the features").all()
+
+    draw.run(tmp_path, ReportSettings())
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "log-likelihood cannot serve as a control" in page
+    assert "beats GADD" not in page

@@ -6,14 +6,16 @@ from hmmdiv.analysis import differences, phones, tracking
 from hmmdiv.analysis.matrices import add_matrices
 from hmmdiv.analysis.resampling import resample_speakers
 from hmmdiv.analysis.tables import distinct
+from hmmdiv.settings.study import Study
 
 
-def with_statistics(gathered: dict[str, pd.DataFrame], seed: int) -> dict[str, pd.DataFrame]:
+def with_statistics(gathered: dict[str, pd.DataFrame], study: Study) -> dict[str, pd.DataFrame]:
     """The gathered tables and the statistics on them, by name. `training` becomes `iterations`."""
     tables = dict(gathered)
     recipes, groups = distinct(tables["groups"], "recipe"), distinct(tables["groups"], "group")
     measures, confusions = tables["measures"], tables["confusions"]
-    accuracies = resample_speakers(tables["speakers"], seed)
+    accuracies = resample_speakers(tables["speakers"], study.seed)
+    projected_at = {r.name: r.training.lda_at for r in study.recipes if r.features.splice}
     iterations = tracking.iterations_table(
         tables.pop("training"), tables["speakers"], measures, accuracies
     )
@@ -24,7 +26,7 @@ def with_statistics(gathered: dict[str, pd.DataFrame], seed: int) -> dict[str, p
     pairs = phones.pairs_table(each_phone, confusions, final)
     return tables | {
         "iterations": iterations,
-        "correlations": tracking.correlations_table(iterations, measures, accuracies),
+        "correlations": tracking.correlations_table(iterations, measures, accuracies, projected_at),
         "across_groups": tracking.across_groups_table(
             iterations, tables["common"], tables["groups"], accuracies
         ),

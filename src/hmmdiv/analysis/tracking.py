@@ -1,6 +1,6 @@
 """How well each measure tracks accuracy: over iterations within a group, and across groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ PAPER_R = 0.97
 """Silva and Narayanan (section 3.2) report r above this, over that many consecutive steps."""
 
 CONTROLS = ("log_likelihood", "iteration")
+NEW_FEATURES = "LDA changes the features that log-likelihood is of"
 
 
 def gadd_name(method: str, stem: str = "gadd") -> str:
@@ -54,9 +55,16 @@ def windows(iterations: int) -> list[tuple[int, int]]:
 
 
 def correlations_table(
-    iterations: pd.DataFrame, measures: pd.DataFrame, accuracies: Accuracies
+    iterations: pd.DataFrame,
+    measures: pd.DataFrame,
+    accuracies: Accuracies,
+    projected_at: Mapping[str, int],
 ) -> pd.DataFrame:
-    """Every measure and control against accuracy, in every window."""
+    """Every measure and control against accuracy, in every window.
+
+    `projected_at` has the iteration at which a recipe's features change. Log-likelihoods of
+    different features cannot be compared, so a window across it has none.
+    """
     rows = []
     for (recipe, group), accuracy in accuracies.items():
         log = select(iterations, recipe=recipe, group=group)
@@ -66,10 +74,15 @@ def correlations_table(
             series[name][iteration - 1] = value
         series |= {name: log[name].to_numpy(float) for name in CONTROLS}
         for first, last in windows(len(log)):
-            rows += [
-                {"recipe": recipe, "group": group, **row}
-                for row in _in_window(series, accuracy, first, last)
-            ]
+            spans = first < projected_at.get(recipe, 0) <= last
+            usable = series | {"log_likelihood": np.full(len(log), np.nan)} if spans else series
+            for row in _in_window(usable, accuracy, first, last):
+                if spans:
+                    missing = (
+                        "the measure" if row["measure"] == "log_likelihood" else "log-likelihood"
+                    )
+                    row["reason"] = row["reason"].replace(f"{missing} is missing", NEW_FEATURES)
+                rows.append({"recipe": recipe, "group": group, **row})
     return pd.DataFrame(rows)
 
 

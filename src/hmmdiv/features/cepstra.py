@@ -13,13 +13,13 @@ from hmmdiv.features.framing import Framing
 from hmmdiv.features.htk_channels import htk_channels
 from hmmdiv.features.matrices import (
     CHANNELS,
-    STATICS,
     Convention,
     cepstral_matrix,
     mel_filterbank,
 )
 from hmmdiv.files.audio_limits import RATE_RANGE
 from hmmdiv.kernels.compiled import kernel
+from hmmdiv.settings.features import STATICS
 
 HTK_FLOOR = 1.0
 LIBROSA_FLOOR = 1e-10

@@ -8,11 +8,11 @@ import numpy as np
 from hmmdiv.arrays import Float32Array, Float64Array, FloatArray
 from hmmdiv.errors import InputError
 from hmmdiv.features.framing import Framing
+from hmmdiv.settings.features import STATICS
 
 Convention = Literal["htk", "librosa"]
 
 CHANNELS = 26
-STATICS = 13
 LIFTER = 22
 WARP_RANGE = (0.6, 1.6)
 WARP_CUTOFF = 0.75

@@ -20,9 +20,8 @@ import numpy as np
 
 from hmmdiv.arrays import Float32Array, IntArray
 from hmmdiv.errors import InputError
-from hmmdiv.features.matrices import STATICS
 from hmmdiv.files.whole import written_whole
-from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.settings.features import STATICS, FeatureSettings
 
 MAGIC = b"hmmdiv features\n"
 VERSION = 1

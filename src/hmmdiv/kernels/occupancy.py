@@ -77,9 +77,9 @@ def expect(
             for at in range(0, emissions.size, lanes):
                 scaled = simd.load(emissions, at) * simd.fill(emissions, acoustic_scale)
                 simd.store(emissions, at, scaled)
-        found = traverse(
-            lay_out(graph, expanded), emissions, np.bool_(False), backward, np.int64(MAX_CELLS)
-        )
+        # Given literal constants, numba would compile a second copy of `traverse`.
+        best, max_cells = bool(np.bool_(False)), int(np.int64(MAX_CELLS))
+        found = traverse(lay_out(graph, expanded), emissions, best, backward, max_cells)
         log_likelihoods[u], posteriors = found.log_likelihood, found.posteriors
 
         for arc in range(len(transitions)):

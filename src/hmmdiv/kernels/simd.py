@@ -23,7 +23,7 @@ intrinsic: Any = extending.intrinsic
 
 def has_avx512() -> bool:
     """Whether kernels are compiled for AVX-512."""
-    features = config.CPU_FEATURES
+    features = config.CPU_FEATURES  # type: ignore[attr-defined]  # numba sets it as it is imported
     return "+avx512f" in (codegen.get_host_cpu_features() if features is None else features)
 
 

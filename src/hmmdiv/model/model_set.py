@@ -70,6 +70,11 @@ class ModelSet(Mapping[str, Hmm]):
         """The given models as a set. No state is tied unless they are a set already."""
         if isinstance(models, ModelSet):
             return models
+        if not (isinstance(models, Mapping) and all(isinstance(m, Hmm) for m in models.values())):
+            raise InputError(
+                "Models must be Hmm objects, by name. load_models(path) gives such a mapping, and "
+                'models["AA"] one model of it.'
+            )
         if len({hmm.dimensions for hmm in models.values()}) != 1:
             raise InputError("Give at least one model, and all with the same number of features.")
         topologies, first = {}, 0
@@ -80,7 +85,12 @@ class ModelSet(Mapping[str, Hmm]):
 
     def select(self, names: Iterable[str]) -> "ModelSet":
         """The set of the named models alone, in the order given."""
-        return replace(self, topologies={name: self.topologies[name] for name in names})
+        try:
+            return replace(self, topologies={name: self.topologies[name] for name in names})
+        except KeyError as missing:
+            raise InputError(
+                f"There is no model {missing}. Choose from {' '.join(self)}."
+            ) from None
 
     def measured(self, min_examples: int = MIN_EXAMPLES) -> "ModelSet":
         """The models in the workflow's GADD: no silence, and no phone with few examples."""

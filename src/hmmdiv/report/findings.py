@@ -7,7 +7,14 @@ import pandas as pd
 from hmmdiv.analysis.differences import MEAN_OF_GROUPS
 from hmmdiv.analysis.resampling import FEW_SPEAKERS
 from hmmdiv.analysis.tables import select
-from hmmdiv.analysis.tracking import CONTROLS, PAPER_R, PAPER_STEPS, headline, last_iterations
+from hmmdiv.analysis.tracking import (
+    CONTROLS,
+    NEW_FEATURES,
+    PAPER_R,
+    PAPER_STEPS,
+    headline,
+    last_iterations,
+)
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import (
     counted,
@@ -74,6 +81,8 @@ def _claim(view: View) -> Iterator[str]:
 def _beyond_likelihood(view: View) -> Iterator[str]:
     table = view.rows("correlations")
     gadd = select(headline(table, whole=True), measure="gadd")
+    if any(NEW_FEATURES in str(reason) for reason in gadd["reason"]):
+        yield "LDA changes the features on the way, so log-likelihood cannot serve as a control."
     if gadd["r_partial"].isna().all():
         return
     adding, opposing = gadd[gadd["r_partial_low"] > 0], gadd[gadd["r_partial_high"] < 0]

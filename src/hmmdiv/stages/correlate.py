@@ -21,7 +21,7 @@ from hmmdiv.stages.layout import Results
 def run(output: Path, study: Study) -> None:
     """Write every table, and last of all summary.txt, whose presence says that they are whole."""
     results = Results(output)
-    tables = with_statistics(_gather(results, study), study.seed)
+    tables = with_statistics(_gather(results, study), study)
     tables |= gather_diagnostics(results, study) | gather_adaptation(results, study)
     results.conclusion.unlink(missing_ok=True)
     # The report shows whatever it finds, so none may be left from other settings.

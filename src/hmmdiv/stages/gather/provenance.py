@@ -25,7 +25,7 @@ _PACKAGES = (
 
 def settings_table(study: Study) -> pd.DataFrame:
     """Every setting that results depend on. `recipe` is empty for those of all recipes."""
-    elsewhere = {"output", "report", "recipes", *RecipeSections.model_fields}
+    elsewhere = {"output", "report", "iterations_per_job", "recipes", *RecipeSections.model_fields}
     rows = [("", *row) for row in _flattened(study, without=elsewhere)]
     for recipe in study.recipes:
         rows += [(recipe.name, *row) for row in _flattened(recipe, without={"name"})]
