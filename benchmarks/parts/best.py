@@ -15,11 +15,7 @@ CONFIG = ROOT / "config" / "best.yaml"
 
 def measure(setting: Setting) -> Iterator[Row]:
     """config/best.yaml on the corpus and groups given. It has no peer and no target."""
-    if not CONFIG.exists():
-        return
     config = yaml.safe_load(CONFIG.read_text()) | study_config(setting)
-    if "recipes" in config:
-        config["recipes"] = [recipe for recipe in config["recipes"] if recipe["name"] == "best"]
     # This recipe has kernels of its own to compile.
     Study(setting.fresh("warm-up")).run(config | {"groups": setting.options.groups[:1]})
     study = Study(setting.fresh("best"))

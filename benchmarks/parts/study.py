@@ -6,12 +6,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks import htk
 from benchmarks.hypotheses import accuracy, agreement, read_hypotheses
-from benchmarks.processes import run
+from benchmarks.processes import Usage, run
 from benchmarks.setting import Setting
 from benchmarks.speech import ITERATIONS, read_clips
 from benchmarks.table import Check, Row, difference, duration, race
@@ -24,16 +25,31 @@ from hmmdiv.settings.features import FeatureSettings
 ACCURACY_MARGIN = 0.5
 """Points by which our mean accuracy may fall short of HTK's before speed has cost accuracy."""
 
+RUNS = 5
+"""Ours is short enough for a machine's neighbours to sway it, so it runs before and after HTK's."""
+
+
+class _Run(NamedTuple):
+    usage: Usage
+    stages: dict[str, float]
+
 
 def measure(setting: Setting) -> Iterator[Row]:
     """HTK is charged for its programs alone, and we for everything."""
     options, theirs = setting.options, setting.work / "htk-study"
     fill_caches(setting)
-    study = Study(setting.fresh("study"))
-    whole = study.run(study_config(setting))
-    if not options.keep_htk:
-        driver = [options.htk_study, options.corpus, setting.fresh(theirs.name)]
-        run([sys.executable, *driver, "--htk", options.htk, "--groups", *options.groups], theirs)
+    runs: list[_Run] = []
+    for turn in range(RUNS):
+        if turn == RUNS // 2 + 1 and not options.keep_htk:
+            driver = [options.htk_study, options.corpus, setting.fresh(theirs.name)]
+            run(
+                [sys.executable, *driver, "--htk", options.htk, "--groups", *options.groups], theirs
+            )
+        study = Study(setting.fresh("study"))
+        usage = study.run(study_config(setting))
+        runs.append(_Run(usage, {job.stage: study.cpu(job.stage) for job in study.jobs()}))
+    runs.sort(key=lambda one: one.usage.cpu)
+    whole, stages = runs[RUNS // 2]
     summary = json.loads((theirs / "summary.json").read_text())
     groups = [summary[group] for group in options.groups]
     features, training, decoding = (
@@ -50,6 +66,9 @@ def measure(setting: Setting) -> Iterator[Row]:
     title = f"Whole study: groups {', '.join(options.groups)}; {study.hours:.1f} hours"
     peer = "HTK (an earlier run)" if options.keep_htk else "HTK"
     yield race(title, whole.cpu, peer, features + training + decoding, 12, as_accurate)
+    yield Row(
+        f"It is the median of {RUNS} runs", ", ".join(duration(one.usage.cpu) for one in runs)
+    )
     share = whole.wall / whole.cpu
     yield Row(
         "Its wall time over CPU time",
@@ -59,14 +78,12 @@ def measure(setting: Setting) -> Iterator[Row]:
         "< 0.6",
         share < 0.6,
     )
-    yield Row("Its CPU time by stage", _by_stage(study, whole.cpu))
+    yield Row("Its CPU time by stage", _by_stage(stages, whole.cpu))
     yield Row("Its final accuracy by group", _listed(ours), f"HTK {_listed(their_accuracy)}")
     same_frames = _same_frames(study, theirs / study.typical_cell().group)
-    yield race("Features", study.cpu("extract_features"), "HCopy", features, 3, same_frames)
-    yield race("Training", study.cpu("train"), "HERest", training, 8, as_accurate)
-    yield race(
-        "Recognition, own models", study.cpu("recognize"), "HVite", decoding, 25, as_accurate
-    )
+    yield race("Features", stages["extract_features"], "HCopy", features, 3, same_frames)
+    yield race("Training", stages["train"], "HERest", training, 8, as_accurate)
+    yield race("Recognition, own models", stages["recognize"], "HVite", decoding, 25, as_accurate)
     cpu, same_phones = _with_htk_models(setting, study, theirs)
     yield race("Recognition, HTK's models and bigram", cpu, "HVite", decoding, 25, same_phones)
 
@@ -100,9 +117,8 @@ def _same_frames(study: Study, group: Path) -> Check:
     return difference("features", largest, 0.05)
 
 
-def _by_stage(study: Study, total: float) -> str:
-    stages = {job.stage: study.cpu(job.stage) for job in study.jobs()}
-    stages["Snakemake"] = total - sum(stages.values())
+def _by_stage(stages: dict[str, float], total: float) -> str:
+    stages = stages | {"Snakemake": total - sum(stages.values())}
     return ", ".join(f"{stage} {cpu:.1f} s" for stage, cpu in stages.items())
 
 

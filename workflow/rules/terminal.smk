@@ -59,6 +59,9 @@ SET_ASIDE = []
 
 
 def begin_run():
+    # The limit on submissions a second wakes the scheduler again and again, and delays the exit.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
     planned = {job.rule.name for job in workflow.dag.needrun_jobs()}
     if workflow.touch or not planned & {"correlate", "draw"}:
         return
