@@ -51,6 +51,7 @@ def state(folder, number):
 
 
 def main(folder, name, *arguments):
+    (folder / f"{name}.called").touch()
     if name == "sbatch":
         submit(folder, arguments[:-1], arguments[-1].removeprefix("--wrap="))
     elif name == "qsub":
@@ -63,6 +64,8 @@ def main(folder, name, *arguments):
     elif name in ("sacct", "squeue") and "-j" not in arguments:
         for submission in folder.glob("*.json"):
             print(f"{submission.stem}|{state(folder, submission.stem)}")
+    elif name == "scontrol":
+        print("MinJobAge = 300 sec")
     elif name == "sacctmgr":
         print("speech")
     elif name == "qstat" and state(folder, arguments[-1]) != "RUNNING":

@@ -45,9 +45,11 @@ def queue(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("profile", ["slurm", "generic"])
+@pytest.mark.parametrize(
+    ("profile", "status"), [("slurm", "sacct"), ("slurm", "squeue"), ("generic", "qstat")]
+)
 def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
-    profile, queue, first_run, corpus, tmp_path
+    profile, status, queue, first_run, corpus, tmp_path
 ):
     settings = runs.study(corpus, iterations_per_job=2 if profile == "generic" else None)
     runs.save(tmp_path, settings)
@@ -60,8 +62,12 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
     )
     environment["PATH"] = f"{queue}{os.pathsep}{os.environ['PATH']}"
     options = ["--profile", profile, "--jobs", 2, *OPTIONS[profile].split()]
+    if status == "squeue":
+        options += ["--slurm-status-command", status]
     assert "Warning" not in runs.hmmdiv_run(tmp_path, *options, environment=environment)
     assert runs.tables(tmp_path / "out") == first_run.tables
+
+    assert (queue / f"{status}.called").exists()
 
     requests = defaultdict(list)
     for file in sorted(queue.glob("*.json"), key=lambda file: int(file.stem)):
