@@ -59,7 +59,8 @@ def difference(of_what: str, largest: float, tolerance: float) -> Check:
 
 def duration(seconds: float) -> str:
     """Three digits, in the unit that suits them."""
-    unit, size = ("s", 1) if seconds >= 0.1 else ("ms", 1e-3) if seconds >= 1e-3 else ("µs", 1e-6)
+    length = abs(seconds)
+    unit, size = ("s", 1) if length >= 0.1 else ("ms", 1e-3) if length >= 1e-3 else ("µs", 1e-6)
     return f"{seconds:,.0f} s" if seconds >= 100 else f"{seconds / size:.3g} {unit}"
 
 

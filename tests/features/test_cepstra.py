@@ -1,7 +1,4 @@
-import os
-import subprocess
-import sys
-
+import librosa
 import numpy as np
 import pytest
 import scipy.signal
@@ -29,29 +26,17 @@ def test_features_equal_hcopys_whatever_the_sample_type(tiny, dtype):
         np.testing.assert_allclose(features, htk_features(tiny / f"u{number}.mfc"), atol=1e-3)
 
 
-LIBROSA = """
-import sys, librosa, numpy as np
-path, rate = sys.argv[1], int(sys.argv[2])
-statics = librosa.feature.mfcc(
-    y=np.load(path), sr=rate, n_mfcc=13, n_mels=26,
-    n_fft=rate // 40, hop_length=rate // 100, window="hamming", center=False,
-)
-deltas = librosa.feature.delta(statics, width=5, mode="nearest")
-accelerations = librosa.feature.delta(deltas, width=5, mode="nearest")
-np.save(path, np.vstack([statics - statics.mean(axis=1, keepdims=True), deltas, accelerations]).T)
-"""
-
-
 @pytest.mark.parametrize("rate", [16000, 22050])
-def test_librosa_convention_equals_librosas_own(speech, rate, tmp_path):
+def test_librosa_convention_equals_librosas_own(speech, rate):
     # The stretch of digital silence reaches librosa's 80 dB floor.
-    signal, path = np.concatenate([speech, np.zeros(2000), speech]), tmp_path / "exchange.npy"
-    np.save(path, signal)
-    # In this process, a fresh librosa would spend 15 s compiling code that MFCCs never call.
-    uncompiled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    subprocess.run([sys.executable, "-c", LIBROSA, path, str(rate)], env=uncompiled, check=True)
+    signal = np.concatenate([speech, np.zeros(2000), speech])
+    framing = {"n_fft": rate // 40, "hop_length": rate // 100, "window": "hamming", "center": False}
+    statics = librosa.feature.mfcc(y=signal, sr=rate, n_mfcc=13, n_mels=26, **framing)
+    deltas = librosa.feature.delta(statics, width=5, mode="nearest")
+    accelerations = librosa.feature.delta(deltas, width=5, mode="nearest")
+    expected = np.vstack([statics - statics.mean(axis=1, keepdims=True), deltas, accelerations]).T
     features = hmmdiv.mfcc(signal, rate, convention="librosa", sample_rate=rate)
-    np.testing.assert_allclose(features, np.load(path), atol=2e-3)
+    np.testing.assert_allclose(features, expected, atol=2e-3)
 
 
 def test_channels_are_averaged(speech):
