@@ -21,7 +21,7 @@ from benchmarks.processes import Usage, run
 from benchmarks.setting import Setting
 from benchmarks.speech import ITERATIONS, Clip, read_clips, speech_of
 from benchmarks.table import Check, Row, race
-from benchmarks.workflow import default_study
+from benchmarks.workflow import default_study, rerun
 from hmmdiv import ModelSet, load_models
 from hmmdiv.recognition.scoring import scored_phones
 from hmmdiv.settings.features import STATICS
@@ -87,6 +87,10 @@ def measure(setting: Setting) -> Iterator[Row]:
     references, heard = read_hypotheses(cell, ITERATIONS)
     ours, gaussians = accuracy(references, heard), final.mixtures.weights.size
 
+    def our_cpu(stage: str) -> float:
+        """The study's job again, so that both sides meet the machine in the same state."""
+        return sum(rerun(job, study, study).cpu for job in study.jobs(stage, cell))
+
     cpu, trained = kaldi.train(read_clips(study, "train"), gaussians)
     theirs = accuracy(references, recognise(trained, default_grammar(final), speech_of(test)))
     reached = np.count_nonzero(trained.mixtures.weights)
@@ -95,7 +99,7 @@ def measure(setting: Setting) -> Iterator[Row]:
         ours > theirs - 0.5,
     )
     work = f"Training, group {cell.group}"
-    yield race(work, study.cpu("train", cell), "train_mono.sh", cpu, 8, check)
+    yield race(work, our_cpu("train"), "train_mono.sh", cpu, 8, check)
 
     kaldi_files.write_archive(kaldi.folder / "test.ark", test)
     for beam in BEAMS:
@@ -106,4 +110,4 @@ def measure(setting: Setting) -> Iterator[Row]:
     same = agreement(heard, kaldi.decode(final, BEAMS[-1])[1])
     text = f"accuracy {ours:.2f}, Kaldi's {theirs:.2f}; at beam {BEAMS[-1]}, {same.text}"
     work, peer = f"Recognition, group {cell.group}", f"gmm-decode-faster, beam {beam},"
-    yield race(work, study.cpu("recognize", cell), peer, cpu, 25, same._replace(text=text))
+    yield race(work, our_cpu("recognize"), peer, cpu, 25, same._replace(text=text))
