@@ -118,12 +118,14 @@ def _other_measures(view: View) -> Iterator[str]:
     if len(lowest) < 2:
         return
     best = select(measures, measure=lowest.idxmax())
+    partial = f", with a partial correlation of {span(best['r_partial'], 2)}"
+    if best["r_partial"].isna().all():
+        partial = ""
     yield (
         f"Of the {len(lowest)} measures, “{measure_label(str(lowest.idxmax()))}” has the highest r "
         f"in its worst group: r = {span(best['r'], 3)} over "
-        f"{iterations_up_to(view.last_iteration)}, with a partial correlation of "
-        f"{span(best['r_partial'], 2)}. This ranking uses the same test speakers, so it may "
-        "flatter the winner."
+        f"{iterations_up_to(view.last_iteration)}{partial}. "
+        "This ranking uses the same test speakers, so it may flatter the winner."
     )
 
 
