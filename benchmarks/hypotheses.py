@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from benchmarks.table import Check
 from hmmdiv.files.tsv import read_rows
+from hmmdiv.inference.dataset import Dataset
+from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.loop import Grammar, phone_loop
-from hmmdiv.inference.speech import Speech
+from hmmdiv.inference.scoring import count_errors, scored_phones
 from hmmdiv.model.model_set import ModelSet
-from hmmdiv.recognition.decode import Decoder
-from hmmdiv.recognition.scoring import count_errors, scored_phones
 from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.stages.layout import Cell
+from hmmdiv.study.layout import Experiment
 
 Phones = Mapping[str, Sequence[str]]
 """By utterance."""
@@ -32,7 +32,7 @@ def agreement(ours: Phones, theirs: Phones) -> Check:
     return Check(f"{share:.1f}% of phones the same", share >= LEAST_AGREEMENT)
 
 
-def read_hypotheses(cell: Cell, iteration: int) -> tuple[Phones, Phones]:
+def read_hypotheses(cell: Experiment, iteration: int) -> tuple[Phones, Phones]:
     """A group's references and hypotheses."""
     rows = [row for row in read_rows(cell.hypotheses) if int(row["iteration"]) == iteration]
     return (
@@ -47,7 +47,7 @@ def default_grammar(models: ModelSet) -> Grammar:
     return phone_loop(models.bigram, SEARCH.bigram_weight, SEARCH.insertion_penalty)
 
 
-def recognise(models: ModelSet, grammar: Grammar, speech: Speech) -> Phones:
+def recognise(models: ModelSet, grammar: Grammar, speech: Dataset) -> Phones:
     """Decode in this process."""
     heard = Decoder(models, grammar).transcribe(speech)
     return {

@@ -25,7 +25,7 @@ def peaks_by_stage() -> Iterator[Counter[str]]:
             for process in psutil.Process().children(recursive=True):
                 with suppress(psutil.Error):
                     following = dict(pairwise(process.cmdline()))
-                    stage = following.get("hmmdiv.stages", "Snakemake")
+                    stage = following.get("hmmdiv.study.stages", "Snakemake")
                     memory = process.memory_info()
                     peaks[stage] = max(peaks[stage], memory.rss - memory.shared)
 

@@ -10,9 +10,9 @@ from benchmarks.workflow import Study
 from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import Split, Utterance, Word, read_manifest
 from hmmdiv.features.store import FeatureStore
-from hmmdiv.inference.speech import FramesInMemory, Speech
+from hmmdiv.inference.align import Aligner
+from hmmdiv.inference.dataset import Dataset, FramesInMemory
 from hmmdiv.model.model_set import ModelSet
-from hmmdiv.recognition.align import Aligner
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.symbols import NON_SPEECH
@@ -40,10 +40,10 @@ def read_clips(study: Study, split: Split, seconds: float = np.inf) -> list[Clip
     return clips
 
 
-def speech_of(clips: Sequence[Clip]) -> Speech:
+def speech_of(clips: Sequence[Clip]) -> Dataset:
     """The clips as the engine takes them."""
     frames = FramesInMemory({clip.utterance.name: clip.frames for clip in clips})
-    return Speech([clip.utterance for clip in clips], frames)
+    return Dataset([clip.utterance for clip in clips], frames)
 
 
 def joined(clips: Sequence[Clip]) -> Clip:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from benchmarks.processes import Usage, run
 from benchmarks.setting import ROOT, Setting
 from hmmdiv.files.tsv import read_rows
-from hmmdiv.stages.layout import Cell, Results
+from hmmdiv.study.layout import Experiment, Layout
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 RECIPE = "default"
@@ -23,7 +23,7 @@ trap '{ echo "$started $EPOCHREALTIME"; times; echo "$BASH_EXECUTION_STRING"; } 
 
 
 class Job(NamedTuple):
-    """One `python -m hmmdiv.stages STAGE ARGUMENTS THREADS`, from its start to its exit."""
+    """One `python -m hmmdiv.study.stages STAGE ARGUMENTS THREADS`, from its start to its exit."""
 
     stage: str
     arguments: str
@@ -42,7 +42,7 @@ class Study:
     """A folder in which Snakemake runs."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.results = folder, Results(folder / "output")
+        self.folder, self.results = folder, Layout(folder / "output")
         self.config = folder / "config.json"
 
     def run(
@@ -63,7 +63,7 @@ class Study:
         """Snakemake with this study's workflow and config."""
         return *SNAKEMAKE, "--snakefile", ROOT / "Snakefile", "--configfile", self.config
 
-    def jobs(self, stage: str | None = None, cell: Cell | None = None) -> list[Job]:
+    def jobs(self, stage: str | None = None, cell: Experiment | None = None) -> list[Job]:
         """The jobs that ran: all, those of a stage, or those of a stage on one group."""
         jobs = [
             job
@@ -76,14 +76,14 @@ class Study:
             raise RuntimeError(f"No {stage or 'stage'} job was timed in {self.folder}.")
         return sorted(jobs, key=lambda job: job.start)
 
-    def cpu(self, stage: str, cell: Cell | None = None) -> float:
+    def cpu(self, stage: str, cell: Experiment | None = None) -> float:
         """The CPU time of a stage's jobs, their start-up included."""
         return sum(job.cpu for job in self.jobs(stage, cell))
 
     @property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[Experiment]:
         """The default recipe's groups."""
-        return self.results.cells(RECIPE, None)
+        return self.results.experiments(RECIPE, None)
 
     @property
     def hours(self) -> float:
@@ -97,7 +97,7 @@ class Study:
             for row in read_rows(self.results.groups)
         }
 
-    def typical_cell(self) -> Cell:
+    def typical_cell(self) -> Experiment:
         """The group whose amount of speech is nearest the mean."""
         seconds = self.seconds()
         mean = sum(seconds.values()) / len(seconds)
@@ -134,13 +134,13 @@ def default_study(setting: Setting) -> Study:
 def rerun(job: Job, source: Study, copy: Study) -> Usage:
     """Run a job again, in a copy of its study's output."""
     arguments = job.arguments.replace(str(source.results.root), str(copy.results.root))
-    command = [sys.executable, "-m", "hmmdiv.stages", job.stage, arguments, job.threads]
+    command = [sys.executable, "-m", "hmmdiv.study.stages", job.stage, arguments, job.threads]
     return run(command, copy.folder)
 
 
 def _parse_job(record: str) -> Job | None:
     clock, own, children, command = record.split("\n", 3)
-    _, found, call = command.partition("-m hmmdiv.stages ")
+    _, found, call = command.partition("-m hmmdiv.study.stages ")
     if not found:
         return None
     stage, arguments, threads = shlex.split(call)[:3]

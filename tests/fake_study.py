@@ -6,9 +6,9 @@ import numpy as np
 
 from hmmdiv.corpus.manifest import Utterance, Word, write_manifest
 from hmmdiv.files.tsv import write_rows
-from hmmdiv.recognition.scoring import count_errors, scored_phones
+from hmmdiv.inference.scoring import count_errors, scored_phones
 from hmmdiv.settings.study import Study
-from hmmdiv.stages.layout import Results
+from hmmdiv.study.layout import Layout
 
 METHODS = {"bound": "gadd", "variational": "gadd_variational"}
 PHONES = ["AA", "IY", "UW", "P", "T", "K", "S", "SH", "M", "N"]
@@ -30,7 +30,7 @@ def fake_study(
 ):
     """`speakers` is the number on each side of the split; `recipes` are names and iterations."""
     rng = np.random.default_rng(0)
-    results = Results(output)
+    layout = Layout(output)
     manifest = [
         Utterance(
             name=f"{speaker_name(place, number)}_{take}",
@@ -46,15 +46,17 @@ def fake_study(
         for number in range(2 * speakers)
         for take in range(utterances)
     ]
-    _write_corpus(results, manifest, groups, synthetic, scoring_map or {})
+    _write_corpus(layout, manifest, groups, synthetic, scoring_map or {})
     for recipe, iterations in recipes:
-        cells = results.cells(recipe, folds)
-        for cell in cells:
+        experiments = layout.experiments(recipe, folds)
+        for experiment in experiments:
             tested = [
-                u for u in manifest if u.group == cell.group and u.split_in(cell.fold) == "test"
+                u
+                for u in manifest
+                if u.group == experiment.group and u.split_in(experiment.fold) == "test"
             ]
-            _write_cell(cell, tested, phones, iterations, scoring_map or {}, rng)
-        _write_divergences(results.recipe(recipe), cells, phones, iterations, rng)
+            _write_cell(experiment, tested, phones, iterations, scoring_map or {}, rng)
+        _write_divergences(layout.recipe(recipe), experiments, phones, iterations, rng)
     return Study(
         corpus={"format": "table", "path": f"/home/{speaker_name(0, 0)}/table.csv"},
         output=str(output),
@@ -67,8 +69,8 @@ def _mixtures(iterations):
     return [2 ** min(index // 4, 3) for index in range(iterations)]
 
 
-def _write_corpus(results, manifest, groups, synthetic, scoring_map):
-    write_manifest(results.utterances, manifest)
+def _write_corpus(layout, manifest, groups, synthetic, scoring_map):
+    write_manifest(layout.utterances, manifest)
     rows = []
     for age, group in enumerate(groups, 5):
         sides = [
@@ -79,32 +81,32 @@ def _write_corpus(results, manifest, groups, synthetic, scoring_map):
         rows.append([group, age, *people, *map(len, sides), *(3.6 * len(side) for side in sides)])
     units = ("speakers", "utterances", "seconds")
     header = ["group", "age", *(f"{side}_{unit}" for unit in units for side in ("train", "test"))]
-    write_rows(results.groups, header, rows)
+    write_rows(layout.groups, header, rows)
     lost = manifest[0]
     write_rows(
-        results.skipped,
+        layout.skipped,
         ["utterance", "reason", "kind", "group"],
         [
             [f"{lost.speaker}_lost", f"{lost.audio} is missing", "missing recording", lost.group],
             [f"{lost.speaker}_old", "age 40 is in no group", "in no group", ""],
         ],
     )
-    write_rows(results.scoring_map, ["phone", "scored_as"], scoring_map.items())
+    write_rows(layout.scoring_map, ["phone", "scored_as"], scoring_map.items())
     summary = {"format": "table", "synthetic": synthetic, "credit": None, "fingerprint": "c0ffee"}
-    results.summary.write_text(json.dumps(summary | {"notes": ["Stress marks were removed."]}))
+    layout.summary.write_text(json.dumps(summary | {"notes": ["Stress marks were removed."]}))
 
 
-def _write_cell(cell, tested, phones, iterations, scoring_map, rng):
+def _write_cell(experiment, tested, phones, iterations, scoring_map, rng):
     steps = range(1, iterations + 1)
     write_rows(
-        cell.training,
+        experiment.training,
         ["iteration", "mixtures", "log_likelihood", "gaussians", "criterion", "seconds"],
         [
             [k, mixtures, -70 - 9 / k + rng.normal(0, 0.1), 30 * mixtures, "ml", rng.random()]
             for k, mixtures in zip(steps, _mixtures(iterations), strict=True)
         ],
     )
-    write_rows(cell.folder / "bigram.tsv", ["perplexity"], [[rng.uniform(8, 12)]])
+    write_rows(experiment.folder / "bigram.tsv", ["perplexity"], [[rng.uniform(8, 12)]])
     rows = []
     for iteration in steps:
         for utterance in tested:
@@ -118,14 +120,14 @@ def _write_cell(cell, tested, phones, iterations, scoring_map, rng):
             rows.append([iteration, utterance.name, *texts, *count_errors(said, heard)])
     errors = ["substitutions", "deletions", "insertions"]
     write_rows(
-        cell.hypotheses, ["iteration", "utterance", "reference", "hypothesis", *errors], rows
+        experiment.hypotheses, ["iteration", "utterance", "reference", "hypothesis", *errors], rows
     )
 
 
-def _write_divergences(folder, cells, phones, iterations, rng):
+def _write_divergences(folder, experiments, phones, iterations, rng):
     add, measures, common, each_phone = [], [], [], []
-    for cell in cells:
-        key = [cell.group, cell.fold]
+    for experiment in experiments:
+        key = [experiment.group, experiment.fold]
         points = rng.normal(size=(len(phones), 3))
         distances = np.square(points[:, None] - points).sum(axis=-1)
         own = rng.uniform(20, 60, len(phones))

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 
 from hmmdiv.corpus.manifest import Utterance, Word
-from hmmdiv.inference.speech import FramesInMemory, Speech
+from hmmdiv.inference.dataset import Dataset, FramesInMemory
 
 
 def state_log_likelihoods(weights, means, variances, frames):
@@ -64,4 +64,4 @@ def speech_of(transcripts, frames, threads=1):
         Utterance(name, "speaker", "group", "train", "", len(rows) / 100, words)
         for name, words, rows in zip(names, transcripts, frames, strict=True)
     ]
-    return Speech(utterances, FramesInMemory(dict(zip(names, frames, strict=True))), threads)
+    return Dataset(utterances, FramesInMemory(dict(zip(names, frames, strict=True))), threads)

@@ -10,8 +10,8 @@ from hmmdiv.corpus.synthetic.articulation import articulate
 from hmmdiv.corpus.synthetic.language import make_lexicon, make_sentence
 from hmmdiv.corpus.synthetic.synthesis import RATE, synthesise
 from hmmdiv.corpus.synthetic.voice import make_voice
-from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import FramesInMemory, Speech
+from hmmdiv.inference.dataset import Dataset, FramesInMemory
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.training.flat_start import flat_start
 from hmmdiv.training.schedule import train
@@ -46,11 +46,11 @@ def recorded():
 def speech(split, group=None, threads=1):
     utterances, frames, _ = recorded()
     chosen = [u for u in utterances if u.split == split and group in (None, u.group)]
-    return Speech(chosen, FramesInMemory(frames), threads)
+    return Dataset(chosen, FramesInMemory(frames), threads)
 
 
 def trained(recipe, threads=1):
-    data = TranscribedSpeech(speech("train", threads=threads))
+    data = TranscribedDataset(speech("train", threads=threads))
     numbers = range(1, recipe.training.iterations + 1)
     return list(train(flat_start(data, recipe), data, recipe.training, numbers))
 

@@ -23,7 +23,7 @@ from benchmarks.speech import ITERATIONS, Clip, read_clips, speech_of
 from benchmarks.table import Check, Row, race
 from benchmarks.workflow import default_study, rerun
 from hmmdiv import ModelSet, load_models
-from hmmdiv.recognition.scoring import scored_phones
+from hmmdiv.inference.scoring import scored_phones
 from hmmdiv.settings.features import STATICS
 
 BEAMS = (4, 5, 6, 7, 8, 10, 13, 16)

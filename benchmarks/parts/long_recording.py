@@ -14,8 +14,8 @@ from benchmarks.speech import ITERATIONS, Clip, joined, read_clips, speech_of
 from benchmarks.table import Check, Row, duration, memory
 from benchmarks.workflow import Study, default_study
 from hmmdiv import ModelSet, load_models
-from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.recognition.align import Aligner
+from hmmdiv.inference.align import Aligner
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.training.accumulate import accumulate
 from hmmdiv.training.flat_start import flat_start
@@ -34,7 +34,7 @@ def _rows(study: Study) -> list[Row]:
     clips = read_clips(study, "train", SECONDS)
     whole = joined(clips)
     trained = load_models(study.typical_cell().models(ITERATIONS))
-    flat = flat_start(TranscribedSpeech(speech_of(clips)), RecipeSections())
+    flat = flat_start(TranscribedDataset(speech_of(clips)), RecipeSections())
     rows = []
     for name, models in (("from the flat start", flat), ("at 8 Gaussians", trained)):
         (long, fit), (short, separate) = (_iterate(models, each) for each in ([whole], clips))
@@ -53,7 +53,7 @@ def _rows(study: Study) -> list[Row]:
 
 def _iterate(models: ModelSet, clips: Sequence[Clip]) -> tuple[float, float]:
     """The CPU time of an iteration, and the log-likelihood a frame."""
-    data = TranscribedSpeech(speech_of(clips))
+    data = TranscribedDataset(speech_of(clips))
     fit = accumulate(models, data).fit
     cpu = cpu_a_call(lambda: update(models, accumulate(models, data)), 1)
     return cpu, fit.log_likelihood / fit.frames

@@ -15,7 +15,7 @@ from benchmarks.table import Row, difference, race
 from benchmarks.workflow import default_study
 from hmmdiv import ModelSet, load_models
 from hmmdiv.corpus.manifest import Word
-from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.mixtures import split_heaviest
 from hmmdiv.model.topology import with_pauses
 from hmmdiv.settings.features import STATICS
@@ -61,10 +61,10 @@ def _case(
     models = _trained(taught_by or train, RecipeSections(**sections), gaussians)
     htk = Htk(setting.options.htk, setting.fresh("untuned"), models)
 
-    data, sample = TranscribedSpeech(speech_of(train)), train[::CHECK_EVERY]
+    data, sample = TranscribedDataset(speech_of(train)), train[::CHECK_EVERY]
     ours = cpu_a_call(lambda: update(models, accumulate(models, data)), 2)
     theirs, _ = htk.reestimate(train, pruned=True)
-    fit = accumulate(models, TranscribedSpeech(speech_of(sample))).fit
+    fit = accumulate(models, TranscribedDataset(speech_of(sample))).fit
     gap = abs(fit.log_likelihood / fit.frames - htk.reestimate(sample, pruned=False)[1])
     check = difference("log-likelihoods a frame", gap, 1e-3)
     yield race(f"{name}: a training pass", ours, "HERest", theirs, 8, check)
@@ -79,7 +79,7 @@ def _case(
 
 def _trained(clips: Sequence[Clip], recipe: RecipeSections, gaussians: int) -> ModelSet:
     """Sharp enough models that HTK's beams prune as they do late in a study."""
-    data = TranscribedSpeech(speech_of(clips))
+    data = TranscribedDataset(speech_of(clips))
     models = with_pauses(flat_start(data, recipe))
     doublings = [2**power for power in range(1, gaussians.bit_length())]
     for size in [1] * 6 + sorted(2 * doublings):

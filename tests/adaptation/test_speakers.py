@@ -7,7 +7,7 @@ from voices import all_frames
 
 from hmmdiv.adaptation.speakers import Adapter, adapted
 from hmmdiv.adaptation.transforms import by_speaker, spliced
-from hmmdiv.inference.speech import FramesInMemory, Speech
+from hmmdiv.inference.dataset import Dataset, FramesInMemory
 from hmmdiv.model.model_set import FrontEnd
 from hmmdiv.model.storage import read_models, save_models
 
@@ -37,7 +37,7 @@ def test_projected_frames_are_the_spliced_statics_of_normalised_ones():
 def test_adaptation_reads_no_transcript_and_no_other_speaker():
     models, speech = voices.with_everything()[-1].models, voices.speech("test")
     unknown = [replace(u, words=None) for u in speech.utterances if u.group == "young"]
-    alone = all_frames(adapted(models, Speech(unknown, speech.source)))
+    alone = all_frames(adapted(models, Dataset(unknown, speech.source)))
     np.testing.assert_array_equal(alone, all_frames(adapted(models, speech))[: len(alone)])
 
 
@@ -48,8 +48,8 @@ def test_unsupervised_fmllr_takes_back_most_of_a_distortion():
     clean, rng = all_frames(speech), np.random.default_rng(0)
     gain, shift = rng.uniform(0.75, 1.25, 39), 0.3 * clean.std(axis=0) * rng.normal(size=39)
     frames = {name: gain * own + shift for name, own in voices.recorded()[1].items()}
-    distorted = Speech(one, FramesInMemory(frames))
-    wanted = all_frames(adapted(models, Speech(one, speech.source)))
+    distorted = Dataset(one, FramesInMemory(frames))
+    wanted = all_frames(adapted(models, Dataset(one, speech.source)))
     before = np.mean((all_frames(distorted) - clean) ** 2 / clean.var(axis=0))
     after = np.mean((all_frames(adapted(models, distorted)) - wanted) ** 2 / clean.var(axis=0))
     assert after < before / 10
@@ -68,7 +68,7 @@ def test_an_adapter_follows_models_in_any_order():
     adapter = Adapter(speech)
     for models in (steps[index].models for index in (4, 0, 3, 2, 6)):
         adapter.warps_for(steps[0].models)
-        followed, fresh = adapter.speech_for(models), adapted(models, speech)
+        followed, fresh = adapter.adapted_to(models), adapted(models, speech)
         np.testing.assert_array_equal(all_frames(followed), all_frames(fresh))
 
 
@@ -77,7 +77,7 @@ def test_an_adapter_follows_models_in_any_order():
 def test_brief_or_silent_speakers_get_finite_frames(length, level):
     utterance, frames = voices.recorded()[0][0], voices.recorded()[1]
     source = FramesInMemory({utterance.name: level * frames[utterance.name][:length]})
-    heard = all_frames(adapted(voices.with_everything()[-1].models, Speech([utterance], source)))
+    heard = all_frames(adapted(voices.with_everything()[-1].models, Dataset([utterance], source)))
     assert heard.shape == (length, 20)
     assert np.isfinite(heard).all()
 

@@ -13,16 +13,16 @@ from hmmdiv.cli import app
 from hmmdiv.corpus.manifest import Utterance, Word, write_manifest
 from hmmdiv.features.store import write_store
 from hmmdiv.files.tsv import read_rows, write_rows
+from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.loop import phone_loop
 from hmmdiv.interchange.htk_features import read_features
 from hmmdiv.interchange.htk_names import NAME, unquoted
 from hmmdiv.model.model_set import Bigram
 from hmmdiv.model.storage import save_models
-from hmmdiv.recognition.decode import Decoder
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.stages.layout import Results
-from hmmdiv.stages.search import record_search
+from hmmdiv.study.layout import Layout
+from hmmdiv.study.search import record_search
 
 NAMES = ["9", "nan", "{", '"ə\\', "@", "sil"]
 """Each is special to HTK or to sclite."""
@@ -36,26 +36,26 @@ def export(*arguments):
 @pytest.fixture
 def study(tiny, tmp_path):
     """The stored models of a study with one group in its second fold, and odd names throughout."""
-    results, features = Results(tmp_path / "study"), FeatureSettings()
-    cell = results.cell("my recipe", "6;0", 2)
+    layout, features = Layout(tmp_path / "study"), FeatureSettings()
+    experiment = layout.experiment("my recipe", "6;0", 2)
     htk = load_models(tiny / "after.mmf")
     bigram = Bigram(NAMES, np.log(np.random.default_rng(0).dirichlet(np.ones(7), 7)))
     topologies = dict(zip(NAMES, htk.topologies.values(), strict=True))
-    save_models(ModelSet(htk.mixtures, topologies, None, features, bigram), cell.models(3))
+    save_models(ModelSet(htk.mixtures, topologies, None, features, bigram), experiment.models(3))
     frames = {f"../u {n}": read_features(tiny / f"u{n}.mfc") for n in range(1, 7)}
-    write_store(results.features(features), features, frames.items())
+    write_store(layout.features(features), features, frames.items())
     utterances = [
         Utterance(
             name, f"child {n // 2}", "6;0", "train", "", 1, [Word("", ["9"])], fold=1 + (n > 1)
         )
         for n, name in enumerate(frames)
     ]
-    write_manifest(results.utterances, utterances)
-    write_rows(results.groups, ["group"], [["6;0"]])
-    record_search(cell, RecognitionSettings(bigram_weight=30), perplexity=6)
+    write_manifest(layout.utterances, utterances)
+    write_rows(layout.groups, ["group"], [["6;0"]])
+    record_search(experiment, RecognitionSettings(bigram_weight=30), perplexity=6)
     rows = [[2, "../u 3", "9", "9"], [3, "../u 3", "9 { @", '9 "ə\\ @'], [3, "../u 5", "nan", ""]]
-    write_rows(cell.hypotheses, ["iteration", "utterance", "reference", "hypothesis"], rows)
-    return cell.models(3)
+    write_rows(experiment.hypotheses, ["iteration", "utterance", "reference", "hypothesis"], rows)
+    return experiment.models(3)
 
 
 def run(command, folder):

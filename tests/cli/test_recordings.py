@@ -14,8 +14,8 @@ from hmmdiv.inference.bigram import uniform_bigram
 from hmmdiv.model.storage import save_models
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.stages.layout import Results
-from hmmdiv.stages.search import record_search
+from hmmdiv.study.layout import Layout
+from hmmdiv.study.search import record_search
 
 
 @pytest.fixture
@@ -120,16 +120,18 @@ def test_a_recording_in_the_models_place_is_called_one(run):
 
 
 def test_recognize_searches_as_the_study_did(run, tmp_path):
-    results = Results(tmp_path / "study")
-    results.groups.parent.mkdir(parents=True)
-    results.groups.write_text("group\n6\n")
-    cell = results.cell_at("default", "6")
-    record_search(cell, RecognitionSettings(insertion_penalty=-1000), perplexity=1)
-    cell.models(1).parent.mkdir()
-    shutil.copy("models.npz", cell.models(1))
+    layout = Layout(tmp_path / "study")
+    layout.groups.parent.mkdir(parents=True)
+    layout.groups.write_text("group\n6\n")
+    experiment = layout.experiment_at("default", "6")
+    record_search(experiment, RecognitionSettings(insertion_penalty=-1000), perplexity=1)
+    experiment.models(1).parent.mkdir()
+    shutil.copy("models.npz", experiment.models(1))
 
     def in_study(*options):
-        return CliRunner().invoke(app, ["recognize", str(cell.models(1)), "in", *options]).stdout
+        return (
+            CliRunner().invoke(app, ["recognize", str(experiment.models(1)), "in", *options]).stdout
+        )
 
     elsewhere = run("recognize", "in")
     assert "in no finished study" in elsewhere.stderr

@@ -3,11 +3,11 @@ import pytest
 from scipy.stats import nbinom
 
 from hmmdiv.diagnostics.aligned import stretches
-from hmmdiv.diagnostics.durations import LONGEST, Tally
+from hmmdiv.diagnostics.durations import LONGEST, DurationHistogram
+from hmmdiv.inference.align import Alignment, Segment
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.topology import SELF_LOOP, left_to_right
-from hmmdiv.recognition.align import Alignment, Segment
 from hmmdiv.settings.recipe import ModelSettings
 
 MODELS = ModelSet(
@@ -29,7 +29,7 @@ ALIGNMENT = Alignment(
 
 def test_a_tied_chain_lasts_a_negative_binomial_time_and_long_tokens_are_kept():
     phones, frames, probabilities, tokens = zip(
-        *Tally(MODELS, [ALIGNMENT]).durations(), strict=True
+        *DurationHistogram(MODELS, [ALIGNMENT]).durations(), strict=True
     )
     assert set(phones) == {"a"} and sum(probabilities) == pytest.approx(1)
     assert probabilities == pytest.approx(nbinom.pmf(frames, 4, 1 - SELF_LOOP, loc=4), abs=1e-12)
@@ -38,7 +38,7 @@ def test_a_tied_chain_lasts_a_negative_binomial_time_and_long_tokens_are_kept():
 
 def test_tied_copies_are_one_state():
     half, visits = pytest.approx(0.5), pytest.approx(2 / (1 - SELF_LOOP))
-    assert list(Tally(MODELS, [ALIGNMENT]).states()) == [
+    assert list(DurationHistogram(MODELS, [ALIGNMENT]).states()) == [
         ("a", 1, half, visits, 3, 54),
         ("a", 2, half, visits, 3, 156),
     ]

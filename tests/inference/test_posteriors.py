@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from textbook import speech_of, words_of
 
 from hmmdiv import Hmm, load_models
-from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.interchange.htk_features import read_features
 from hmmdiv.model.mixtures import pooled
 from hmmdiv.model.topology import with_pauses
@@ -35,7 +35,7 @@ def test_a_network_sums_over_every_pronunciation_and_pause(tiny):
         hmm = in_a_row([models[name] for name in f"sil {first} {pause} {second} sil".split()])
         scores.append(hmm.log_likelihood(frames) + np.log((0.3 if pause else 0.7) / 4))
     words = words_of("S IY/S IY IY", "M AA M UW S/M UW S")
-    (found,) = TranscribedSpeech(speech_of([words], [frames])).map(models, lambda p: p.found)
+    (found,) = TranscribedDataset(speech_of([words], [frames])).map(models, lambda p: p.found)
     assert found.log_likelihoods[0] == pytest.approx(logsumexp(scores), abs=5e-3)
 
 
@@ -44,7 +44,7 @@ def test_state_posteriors_of_speech_equal_the_unpruned_ones(tiny):
     names = [row[0] for row in textbook.read_labels(tiny / "labels.mlf")["u3"]]  # the wrong words
     pool = np.concatenate([models.topologies[name].states for name in names])
     expected = in_a_row([models[name] for name in names]).posteriors(frames) @ np.eye(18)[pool]
-    data = TranscribedSpeech(speech_of([words_of(*names[1:-1])], [frames]))
+    data = TranscribedDataset(speech_of([words_of(*names[1:-1])], [frames]))
     (occupancy,) = data.map(models, lambda p: p.found.occupancy)
     found = np.zeros_like(expected)
     found[occupancy.frames, occupancy.states] = occupancy.posteriors

@@ -2,7 +2,7 @@ import pytest
 from fake_study import PHONES, fake_study
 
 from hmmdiv.settings.report import ReportSettings
-from hmmdiv.stages import correlate, draw
+from hmmdiv.study.stages import correlate, draw
 
 
 @pytest.fixture(scope="session")

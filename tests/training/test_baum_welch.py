@@ -6,8 +6,8 @@ import textbook
 from textbook import speech_of, words_of
 
 from hmmdiv import Hmm, InputError, load_models
-from hmmdiv.inference import speech
-from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference import dataset
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.interchange.htk_features import read_features
 from hmmdiv.model.mixtures import Mixtures, split_heaviest
 from hmmdiv.settings.recipe import RecipeSections
@@ -21,7 +21,7 @@ def tiny_speech(tiny, threads=1):
     labels = textbook.read_labels(tiny / "labels.mlf")
     transcripts = [words_of(*(row[0] for row in rows[1:-1])) for rows in labels.values()]
     frames = [read_features(tiny / f"{name}.mfc") for name in labels]
-    return TranscribedSpeech(speech_of(transcripts, frames, threads))
+    return TranscribedDataset(speech_of(transcripts, frames, threads))
 
 
 def trained(data, **sections):
@@ -61,7 +61,7 @@ def test_each_row_describes_the_model_after_its_update(tiny):
 
 
 def test_threads_and_splits_into_jobs_change_no_bit(tiny, monkeypatch):
-    monkeypatch.setattr(speech, "BATCH_FRAMES", 100)
+    monkeypatch.setattr(dataset, "BATCH_FRAMES", 100)
     recipe = RecipeSections(training={"mixtures": [1, 1, 1, 2, 2, 4]})
     whole = trained(tiny_speech(tiny), training=recipe.training)
     rest = list(train(whole[3].models, tiny_speech(tiny, threads=3), recipe.training, range(5, 7)))
@@ -95,7 +95,7 @@ def sampled(count, said=lambda rng: rng.choice(["a", "b"], rng.integers(1, 5))):
 
 def test_training_from_a_flat_start_recovers_a_known_model():
     transcripts, frames = sampled(600)
-    data = TranscribedSpeech(speech_of([words_of(" ".join(t)) for t in transcripts], frames))
+    data = TranscribedDataset(speech_of([words_of(" ".join(t)) for t in transcripts], frames))
     models = trained(data, training={"mixtures": [1] * 20, "pauses_from": 99})[-1].models
     for name in "ab":
         np.testing.assert_allclose(models[name].means, KNOWN[name].means, atol=0.1)
@@ -108,7 +108,9 @@ def test_a_pronunciation_that_is_not_listed_first_is_trained_too():
     words = [
         words_of(*t) if i % 2 else words_of(*["a/b"] * len(t)) for i, t in enumerate(transcripts)
     ]
-    last = trained(TranscribedSpeech(speech_of(words, frames)), training={"mixtures": [1] * 15})[-1]
+    last = trained(TranscribedDataset(speech_of(words, frames)), training={"mixtures": [1] * 15})[
+        -1
+    ]
     for name in "ab":
         np.testing.assert_allclose(last.models[name].means, KNOWN[name].means, atol=0.2)
 
@@ -124,7 +126,7 @@ def test_tied_copies_share_their_mixture_and_self_loop(tiny):
 
 def test_more_gaussians_than_frames_leave_valid_models_and_are_logged(tiny):
     last = trained(tiny_speech(tiny), training={"mixtures": [1, 1, 64, 64]})[-1]
-    assert last.repairs.starved_components > 0
+    assert last.counts.starved_components > 0
     assert last.models.mixtures.weights.min() > 0
     assert (last.models.mixtures.variances >= last.models.variance_floor).all()
     assert np.isfinite(last.fit.log_likelihood)
@@ -143,7 +145,7 @@ def test_a_starved_state_keeps_its_values(tiny):
 def test_utterances_too_short_for_their_states_are_named_and_too_many_are_refused():
     transcripts, frames = sampled(5)
     words = [words_of(*t) for t in transcripts]
-    data = TranscribedSpeech(speech_of(words, [frames[0][:5], *frames[1:]]))
+    data = TranscribedDataset(speech_of(words, [frames[0][:5], *frames[1:]]))
     assert trained(data, training={"mixtures": [1]})[0].fit.unaligned == ("u0",)
     with pytest.raises(InputError, match="fewer frames"):
         trained(data, model={"states": 12, "chain": 6})

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import voices
 
-from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import FramesInMemory, Speech
+from hmmdiv.inference.dataset import Dataset, FramesInMemory
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.training import mmi
 from hmmdiv.training.schedule import train
@@ -13,7 +13,7 @@ from hmmdiv.training.schedule import train
 
 def objectives(boost, count):
     settings = TrainingSettings(mixtures=[1] * 4 + [2] * 3, mmi_iterations=count, mmi_boost=boost)
-    data = TranscribedSpeech(voices.speech("train"))
+    data = TranscribedDataset(voices.speech("train"))
     steps = train(voices.plain_models(), data, settings, range(7, settings.iterations + 1))
     return [step.objective.per_frame for step in steps]
 
@@ -39,7 +39,7 @@ def test_a_step_that_would_lower_the_objective_is_shortened(monkeypatch):
 @pytest.mark.parametrize("part", ["means", "variances"])
 def test_the_statistics_are_the_objectives_gradient(part):
     models, settings = voices.plain_models(), TrainingSettings(mmi_boost=0, mmi_scale=0.1)
-    data = TranscribedSpeech(voices.speech("train", "young"))
+    data = TranscribedDataset(voices.speech("train", "young"))
     found, (_, means, variances) = mmi.contrast(models, data, settings), models.mixtures
     count = found.occupancy[..., None]
     spread = found.squares - 2 * means * found.sums + count * means**2
@@ -62,7 +62,7 @@ def test_an_utterance_too_short_for_its_transcript_adds_nothing():
     frames, short = voices.recorded()[1], replace(speech.utterances[0], name="short")
     source = FramesInMemory(frames | {"short": frames[speech.utterances[0].name][:20]})
     without, within = (
-        mmi.contrast(models, TranscribedSpeech(Speech(each, source)), TrainingSettings())
+        mmi.contrast(models, TranscribedDataset(Dataset(each, source)), TrainingSettings())
         for each in (speech.utterances, [*speech.utterances, short])
     )
     assert within.objective.unaligned == ("short",)

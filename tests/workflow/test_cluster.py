@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import pytest
 
 from hmmdiv.settings.load import parse_study
-from hmmdiv.stages.scheduling import estimates
+from hmmdiv.study import resources as estimates
 from workflow import runs, stand_in_scheduler
 
 pytestmark = [
@@ -56,7 +56,7 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
     # With a core for every two seconds of work, even this study's training is worth two.
     environment = runs.edited_package(
         tmp_path,
-        "stages/scheduling/estimates.py",
+        "study/resources.py",
         "ceil(self.seconds / 60)",
         "ceil(self.seconds / 2)",
     )

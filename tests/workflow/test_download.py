@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from hmmdiv.stages import download_corpus
+from hmmdiv.study.stages import download_corpus
 from workflow import runs
 
 CONFIG = ["--configfile", runs.ROOT / "config" / "speechocean762.yaml"]
@@ -48,7 +48,7 @@ def mirror(tmp_path, corpus):
     lines = 'URL = "{}"\nSHA256 = "{}"'
     environment = runs.edited_package(
         tmp_path,
-        "stages/download_corpus.py",
+        "study/stages/download_corpus.py",
         lines.format(download_corpus.URL, download_corpus.SHA256),
         lines.format(
             f"http://127.0.0.1:{server.server_port}/{archive.name}",

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from hmmdiv.stages.scheduling.code_digest import dependencies
+from hmmdiv.study.digest import dependencies
 from workflow import runs
 
 FEATURES = "out/features/htk-16000.mfcc"
@@ -55,7 +55,7 @@ def test_an_edited_recording_of_the_same_length_and_age_gets_new_features(corpus
 
 
 def test_an_edit_to_the_decoder_reruns_recognition_but_not_training(finished):
-    edited = runs.edited_package(finished, "recognition/decode.py", '"""', '""" ')
+    edited = runs.edited_package(finished, "inference/decode.py", '"""', '""" ')
     assert runs.planned(finished, environment=edited) == {"recognize", "correlate", "draw"}
 
 
@@ -71,7 +71,7 @@ def test_no_rule_has_an_ancient_input_which_would_hide_reasons_to_rerun():
         ("prepare_corpus", "corpus/readers/timit.py", "training/update.py"),
         ("extract_features", "features/htk_channels.py", "training/update.py"),
         ("train", "kernels/simd.py", "report/page.py"),
-        ("recognize", "recognition/scoring.py", "divergence/add.py"),
+        ("recognize", "inference/scoring.py", "divergence/add.py"),
         ("measure_divergence", "divergence/methods/bound.py", "training/update.py"),
         ("draw", "report/templates/report.css", "kernels/simd.py"),
     ],

@@ -4,8 +4,8 @@ import shutil
 import pytest
 import yaml
 
+from hmmdiv.cli.export_files import export
 from hmmdiv.settings.load import load_study
-from hmmdiv.stages.export import export
 from workflow import runs
 
 

@@ -1,4 +1,4 @@
-from hmmdiv.stages.diagnostic_tables import cross_tables, diagnosed_tables
+from hmmdiv.study.diagnostic_tables import cross_tables, diagnosed_tables
 
 # What `correlate` waits for. With the default settings it is nothing, and there are no rules.
 DIAGNOSTIC_TABLES = []

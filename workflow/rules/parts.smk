@@ -1,5 +1,5 @@
 for recipe in STUDY.recipes:
-    cell = RESULTS.any_cell(recipe.name)
+    cell = RESULTS.any_experiment(recipe.name)
 
     for table in (cell.training, cell.hypotheses) if len(parts_of(recipe)) > 1 else ():
         step = join_step(recipe, table)

@@ -1,6 +1,6 @@
 """The jobs of a recipe that take all groups' training speakers together, once a fold."""
 
-from hmmdiv.stages.layout import Cell
+from hmmdiv.study.layout import Experiment
 
 
 wildcard_constraints:
@@ -76,7 +76,7 @@ def from_tuning(recipe):
 
 
 for recipe in STUDY.recipes:
-    pool = Cell("", None, RESULTS.recipe(recipe.name) / "{pool}")
+    pool = Experiment("", None, RESULTS.recipe(recipe.name) / "{pool}")
 
     for part in pooled_parts(recipe):
         step = training_pool(recipe, part)

@@ -2,7 +2,7 @@
 
 import math
 
-from hmmdiv.stages.scheduling.jobs import Job
+from hmmdiv.study.jobs import Job
 
 ENVIRONMENT = "../envs/shell.yaml"
 RUN_STAGE = (

@@ -10,9 +10,9 @@ from hmmdiv.corpus import sources
 from hmmdiv.errors import InputError
 from hmmdiv.settings.load import parse_study, read_config
 from hmmdiv.settings.names import folder_name
-from hmmdiv.stages.layout import Results
-from hmmdiv.stages.scheduling import estimates
-from hmmdiv.stages.scheduling.jobs import parts
+from hmmdiv.study.layout import Layout
+from hmmdiv.study import resources as estimates
+from hmmdiv.study.jobs import parts
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def load_settings():
 
 with plain_errors():
     STUDY = load_settings()
-RESULTS = Results(Path(STUDY.output).expanduser())
+RESULTS = Layout(Path(STUDY.output).expanduser())
 FOLDS = STUDY.folds or 1
 ALL_ITERATIONS = sum(recipe.training.iterations for recipe in STUDY.recipes)
 
@@ -76,7 +76,7 @@ def named_files():
 def cells(recipe):
     """Groups are known only once the corpus has been read."""
     checkpoints.prepare_corpus.get()
-    return RESULTS.cells(recipe.name, STUDY.folds)
+    return RESULTS.experiments(recipe.name, STUDY.folds)
 
 
 def iterations(recipe):
@@ -89,7 +89,7 @@ def parts_of(recipe):
 
 def table_of_part(recipe, table, part):
     """A job that does all iterations writes the table itself, and nothing is joined."""
-    return table if part == iterations(recipe) else RESULTS.any_cell(recipe.name).part(table, part)
+    return table if part == iterations(recipe) else RESULTS.any_experiment(recipe.name).part(table, part)
 
 
 def every_model(recipe):

@@ -6,7 +6,7 @@ import yaml
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from hmmdiv.files.whole import remove_partial_files, write_text
-from hmmdiv.stages.scheduling import earlier
+from hmmdiv.study import earlier
 
 
 class Progress(logging.Filter):

@@ -1,5 +1,5 @@
 for recipe in STUDY.recipes:
-    cell = RESULTS.any_cell(recipe.name)
+    cell = RESULTS.any_experiment(recipe.name)
 
     for part in parts_of(recipe):
         step = cell_step(

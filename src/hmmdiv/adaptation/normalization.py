@@ -6,22 +6,22 @@ import numpy as np
 
 from hmmdiv.adaptation.transforms import Transform
 from hmmdiv.arrays import Float32Array, Float64Array
-from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.dataset import Batch, Dataset
 
 _LEAST_VARIANCE = 1e-8
 """Digital silence stays silent."""
 
 
-class Spread(NamedTuple):
+class CmvnStatistics(NamedTuple):
     """The mean and covariance of a speaker's frames."""
 
     mean: Float64Array
     covariance: Float64Array
 
     @classmethod
-    def of(cls, speech: Speech) -> "Spread":
+    def of(cls, dataset: Dataset) -> "CmvnStatistics":
         """Over all of the speech's frames."""
-        sums = sum(speech.map(_products))
+        sums = sum(dataset.map(_products))
         assert isinstance(sums, np.ndarray)
         moments = sums[:-1] / max(sums[-1, -1], 1)
         mean = moments[:, -1]

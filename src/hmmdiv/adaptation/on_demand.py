@@ -3,17 +3,17 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hmmdiv.inference.speech import Speech
+from hmmdiv.inference.dataset import Dataset
 from hmmdiv.model.model_set import ModelSet
 
 if TYPE_CHECKING:
     from hmmdiv.adaptation.speakers import Adapter
 
 
-class AdaptingSpeech:
+class AdaptingDataset:
     """Speech over stored features, for a series of model sets that may or may not adapt."""
 
-    def __init__(self, stored: Speech, *, transcripts: bool = False) -> None:
+    def __init__(self, stored: Dataset, *, transcripts: bool = False) -> None:
         self._stored, self._transcripts = stored, transcripts
 
     @cached_property
@@ -23,6 +23,6 @@ class AdaptingSpeech:
 
         return Adapter(self._stored, transcripts=self._transcripts)
 
-    def heard_by(self, models: ModelSet) -> Speech:
+    def adapted_to(self, models: ModelSet) -> Dataset:
         """The frames that the models expect."""
-        return self.adapter.speech_for(models) if models.needs_adapting else self._stored
+        return self.adapter.adapted_to(models) if models.needs_adapting else self._stored

@@ -8,14 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from hmmdiv.adaptation.fmllr import Estimator, Sums, best_transform
-from hmmdiv.adaptation.normalization import Spread
+from hmmdiv.adaptation.normalization import CmvnStatistics
 from hmmdiv.adaptation.transforms import Speaker, Transform, by_speaker, speaker_of, transformed
 from hmmdiv.adaptation.warps import choose_warp, warp_matrix
 from hmmdiv.arrays import Float32Array, FloatArray
+from hmmdiv.inference.dataset import Batch, Dataset
 from hmmdiv.inference.loop import phone_loop
 from hmmdiv.inference.loop_posteriors import LoopPosteriors, sparse
-from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
-from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.posteriors import Posteriors, TranscribedDataset
 from hmmdiv.kernels.gaussians import expand
 from hmmdiv.kernels.occupancy import Occupancy, component_posteriors
 from hmmdiv.model.model_set import FrontEnd, ModelSet
@@ -29,38 +29,38 @@ LOOP_SCALE = 0.15
 """Without transcripts, posteriors come from the phone loop with log-likelihoods scaled by this."""
 
 
-def adapted(models: ModelSet, speech: Speech) -> Speech:
+def adapted(models: ModelSet, dataset: Dataset) -> Dataset:
     """Speech over stored features, as the models expect it. Transcripts are not read.
 
     Each speaker is normalised, warped, projected and adapted as the models' training speakers were,
     from that speaker's utterances alone. For models that need none of this it is `speech` itself.
     """
-    return Adapter(speech).speech_for(models)
+    return Adapter(dataset).adapted_to(models)
 
 
 class Adapter:
     """Adapts the same speech to one model set after another, repeating no work that they share."""
 
-    def __init__(self, speech: Speech, *, transcripts: bool = False) -> None:
-        self._speech, self._speakers, self._transcripts = speech, by_speaker(speech), transcripts
+    def __init__(self, dataset: Dataset, *, transcripts: bool = False) -> None:
+        self._dataset, self._speakers, self._transcripts = dataset, by_speaker(dataset), transcripts
         self._keys: list[object] = []
         self._normalizing: dict[Speaker, Transform] = {}
         self._unadapted: dict[Speaker, Transform] = {}
-        self._adapted = speech
+        self._adapted = dataset
         self._warps: dict[Speaker, float] = {}
         self._log_jacobians: dict[Speaker, float] = {}
 
-    def speech_for(self, models: ModelSet) -> Speech:
+    def adapted_to(self, models: ModelSet) -> Dataset:
         """The frames that the models expect."""
         if not models.needs_adapting:
-            return self._speech
+            return self._dataset
         self._follow(models, steps=3)
         return self._adapted
 
-    def speech_before_fmllr(self, models: ModelSet) -> Speech:
+    def speech_before_fmllr(self, models: ModelSet) -> Dataset:
         """The frames that the models expect, but for the last step."""
         self._follow(models, steps=2)
-        return transformed(self._speech, self._unadapted)
+        return transformed(self._dataset, self._unadapted)
 
     def warps_for(self, models: ModelSet) -> dict[Speaker, float]:
         """Each speaker's warp. Empty unless the models warp."""
@@ -70,7 +70,7 @@ class Adapter:
     def log_jacobians(self, models: ModelSet) -> list[float]:
         """What fMLLR adds to the log-likelihood of a frame of each utterance."""
         self._follow(models, steps=3)
-        return [self._log_jacobians.get(speaker_of(u), 0.0) for u in self._speech.utterances]
+        return [self._log_jacobians.get(speaker_of(u), 0.0) for u in self._dataset.utterances]
 
     def _follow(self, models: ModelSet, steps: int) -> None:
         """Take the first so many steps of the models' front end, from the first that is new."""
@@ -82,7 +82,7 @@ class Adapter:
                 self._keys = keys[: number + 1]
 
     def _each(self, work: Callable[[Speaker], Result]) -> dict[Speaker, Result]:
-        results = map_in_order(work, self._speakers, self._speech.threads)
+        results = map_in_order(work, self._speakers, self._dataset.threads)
         return dict(zip(self._speakers, results, strict=True))
 
     def _normalize(self, features: FeatureSettings, front_end: FrontEnd) -> None:
@@ -95,7 +95,7 @@ class Adapter:
             if self._warps:
                 matrix = warp_matrix(features, self._warps[speaker])
             if features.normalize:
-                return Spread.of(self._speakers[speaker]).normalizing(matrix)
+                return CmvnStatistics.of(self._speakers[speaker]).normalizing(matrix)
             return Transform(matrix, np.zeros(len(matrix)))
 
         self._normalizing = self._each(transform)
@@ -135,7 +135,7 @@ class Adapter:
             for speaker, transform in self._each(fit).items():
                 transforms[speaker] = transforms[speaker].then(transform)
                 self._log_jacobians[speaker] = float(np.linalg.slogdet(transform.matrix)[1])
-        self._adapted = transformed(self._speech, transforms)
+        self._adapted = transformed(self._dataset, transforms)
 
 
 def _keys(features: FeatureSettings, front_end: FrontEnd) -> list[object]:
@@ -145,15 +145,15 @@ def _keys(features: FeatureSettings, front_end: FrontEnd) -> list[object]:
     return [(features, a.tobytes() if isinstance(a, np.ndarray) else None) for a in arrays]
 
 
-def _from_transcripts(models: ModelSet) -> Callable[[Speech], Iterator[Shares]]:
+def _from_transcripts(models: ModelSet) -> Callable[[Dataset], Iterator[Shares]]:
     def shares(posteriors: Posteriors) -> Shares:
         batch, _, gaussians, expanded, found = posteriors
         return batch, found.occupancy, component_posteriors(gaussians, expanded, found.occupancy)
 
-    return lambda speech: TranscribedSpeech(speech).map(models, shares)
+    return lambda dataset: TranscribedDataset(dataset).map(models, shares)
 
 
-def _from_loop(models: ModelSet) -> Callable[[Speech], Iterator[Shares]]:
+def _from_loop(models: ModelSet) -> Callable[[Dataset], Iterator[Shares]]:
     assert models.bigram is not None
     loop = LoopPosteriors(models, phone_loop(models.bigram, 1, 0), LOOP_SCALE)
 
@@ -162,4 +162,4 @@ def _from_loop(models: ModelSet) -> Callable[[Speech], Iterator[Shares]]:
         occupancy = sparse(loop.find(loop.scores(expanded), batch.first_frame)[1])
         return batch, occupancy, component_posteriors(loop.gaussians, expanded, occupancy)
 
-    return lambda speech: speech.map(shares)
+    return lambda dataset: dataset.map(shares)

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from hmmdiv.arrays import Float32Array, Float64Array, IntArray
 from hmmdiv.corpus.manifest import Utterance
-from hmmdiv.inference.speech import Speech
+from hmmdiv.inference.dataset import Dataset
 from hmmdiv.settings.features import STATICS
 
 Speaker = tuple[str, str]
@@ -43,17 +43,17 @@ def speaker_of(utterance: Utterance) -> Speaker:
     return utterance.group, utterance.speaker
 
 
-def by_speaker(speech: Speech) -> dict[Speaker, Speech]:
+def by_speaker(dataset: Dataset) -> dict[Speaker, Dataset]:
     """Each speaker's own speech, on one thread."""
     said: dict[Speaker, list[Utterance]] = {}
-    for utterance in speech.utterances:
+    for utterance in dataset.utterances:
         said.setdefault(speaker_of(utterance), []).append(utterance)
-    return {speaker: Speech(own, speech.source) for speaker, own in said.items()}
+    return {speaker: Dataset(own, dataset.source) for speaker, own in said.items()}
 
 
-def transformed(speech: Speech, transforms: Mapping[Speaker, Transform]) -> Speech:
+def transformed(dataset: Dataset, transforms: Mapping[Speaker, Transform]) -> Dataset:
     """The same speech in the same batches, transformed as it is read."""
-    return Speech(speech.utterances, _TransformedFrames(speech, transforms), speech.threads)
+    return Dataset(dataset.utterances, _TransformedFrames(dataset, transforms), dataset.threads)
 
 
 def spliced(frames: Float32Array, splice: int) -> Float32Array:
@@ -65,13 +65,13 @@ def spliced(frames: Float32Array, splice: int) -> Float32Array:
 
 
 class _TransformedFrames:
-    def __init__(self, speech: Speech, transforms: Mapping[Speaker, Transform]) -> None:
-        self._source = speech.source
+    def __init__(self, dataset: Dataset, transforms: Mapping[Speaker, Transform]) -> None:
+        self._source = dataset.source
         narrow = {
             speaker: (np.ascontiguousarray(matrix, np.float32), offset.astype(np.float32), splice)
             for speaker, (matrix, offset, splice) in transforms.items()
         }
-        self._transforms = {u.name: narrow[speaker_of(u)] for u in speech.utterances}
+        self._transforms = {u.name: narrow[speaker_of(u)] for u in dataset.utterances}
         self._kept: dict[str, Float32Array] = {}
         self._room = KEPT_BYTES
 

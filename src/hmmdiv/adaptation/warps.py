@@ -4,11 +4,11 @@ from functools import cache, partial
 
 import numpy as np
 
-from hmmdiv.adaptation.normalization import Spread
+from hmmdiv.adaptation.normalization import CmvnStatistics
 from hmmdiv.adaptation.transforms import by_speaker
 from hmmdiv.arrays import Float32Array, Float64Array, FloatArray
 from hmmdiv.features.matrices import CHANNELS, cepstral_matrix, mel_edges
-from hmmdiv.inference.speech import Speech
+from hmmdiv.inference.dataset import Dataset
 from hmmdiv.kernels.gaussians import Gaussians, expand, prepare
 from hmmdiv.model.mixtures import Mixtures, split_heaviest
 from hmmdiv.parallel import map_in_order
@@ -47,14 +47,14 @@ def warp_matrix(features: FeatureSettings, warp: float) -> Float64Array:
     return np.kron(np.eye(1 + features.deltas), statics)
 
 
-def choose_warp(speaker: Speech, features: FeatureSettings, reference: Mixtures) -> float:
+def choose_warp(speaker: Dataset, features: FeatureSettings, reference: Mixtures) -> float:
     """The warp under which one speaker's normalised frames are most likely."""
     return float(WARPS[_Sample(speaker, features, _FRAMES).most_likely(reference)])
 
 
-def train_reference(speech: Speech, features: FeatureSettings) -> Mixtures:
+def train_reference(dataset: Dataset, features: FeatureSettings) -> Mixtures:
     """One mixture of the speakers' warped frames, such that their typical warp is 1."""
-    speakers = list(by_speaker(speech).values())
+    speakers = list(by_speaker(dataset).values())
     chosen = speakers[:: -(-len(speakers) // _REFERENCE_SPEAKERS)]
     samples = [_Sample(speaker, features, _REFERENCE_FRAMES) for speaker in chosen]
     shape = (1, 1, features.stored_dimensions)
@@ -63,7 +63,7 @@ def train_reference(speech: Speech, features: FeatureSettings) -> Mixtures:
     for components in _COMPONENTS:
         if components == reference.weights.size:
             choose = partial(_Sample.most_likely, reference=reference)
-            indices = np.array(list(map_in_order(choose, samples, speech.threads)))
+            indices = np.array(list(map_in_order(choose, samples, dataset.threads)))
             indices = (indices - round(indices.mean()) + _NO_WARP).clip(0, len(WARPS) - 1)
         frames = np.concatenate([s.warped(i) for s, i in zip(samples, indices, strict=True)])
         reference = split_heaviest(reference, components)
@@ -75,11 +75,11 @@ def train_reference(speech: Speech, features: FeatureSettings) -> Mixtures:
 class _Sample:
     """Some of one speaker's frames."""
 
-    def __init__(self, speaker: Speech, features: FeatureSettings, most: int) -> None:
+    def __init__(self, speaker: Dataset, features: FeatureSettings, most: int) -> None:
         total = sum(int(batch.first_frame[-1]) for batch in speaker.batches)
         step = max(1, -(-total // most))
         self._frames = np.concatenate(list(speaker.map(lambda _, frames: frames[::step].copy())))
-        self._spread, self._features = Spread.of(speaker), features
+        self._spread, self._features = CmvnStatistics.of(speaker), features
 
     def warped(self, index: int) -> Float32Array:
         matrix, offset, _ = self._spread.normalizing(warp_matrix(self._features, WARPS[index]))

@@ -25,7 +25,7 @@ def check(
     from hmmdiv.corpus.prepare import prepare
     from hmmdiv.corpus.sources import needs_download
     from hmmdiv.settings.load import load_study
-    from hmmdiv.stages.layout import Results
+    from hmmdiv.study.layout import Layout
 
     study = load_study(configs or [DEFAULT_CONFIG])
     if path := needs_download(study.corpus):
@@ -37,7 +37,7 @@ def check(
     findings, limit = prepared.findings, None if everything else SHOWN_OF_A_KIND
     lines = [
         *describe(prepared, limit),
-        *write_missing_words(Results(Path(study.output)).corpus, findings.missing_words),
+        *write_missing_words(Layout(Path(study.output)).corpus, findings.missing_words),
         *findings.describe_errors(limit),
         "The study cannot run." if findings.errors else "The study can run.",
     ]

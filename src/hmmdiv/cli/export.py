@@ -19,7 +19,7 @@ def export(
     ] = None,
 ) -> None:
     """Write models for HVite. From a study, also the group's features and hypotheses."""
-    from hmmdiv.stages import export as stage
+    from hmmdiv.cli import export_files as stage
 
     commands = stage.export(models, folder, phones, features=features)
     print(f"# Wrote {folder}. Any commands below run in that folder.", *commands, sep="\n")

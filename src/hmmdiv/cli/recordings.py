@@ -35,7 +35,7 @@ def align(
     ] = False,
 ) -> None:
     """Write Praat TextGrids with word and phone tiers."""
-    from hmmdiv.stages.align_recordings import align_recordings
+    from hmmdiv.cli.align_recordings import align_recordings
 
     align_recordings(
         models,
@@ -61,7 +61,7 @@ def recognize(
     channel: Channel = None,
 ) -> None:
     """Print the phones of each recording, as TSV."""
-    from hmmdiv.stages.recognize_recordings import recognize_recordings
+    from hmmdiv.cli.recognize_recordings import recognize_recordings
 
     given = {"bigram_weight": bigram_weight, "insertion_penalty": insertion_penalty}
     recognize_recordings(models, audio, channel, {k: v for k, v in given.items() if v is not None})

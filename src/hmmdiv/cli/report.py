@@ -31,7 +31,7 @@ def report(
 ) -> None:
     """Draw the figures and report.html again, from RESULTS/tables alone."""
     from hmmdiv.settings.report import ReportSettings
-    from hmmdiv.stages import draw
+    from hmmdiv.study.stages import draw
 
     settings = ReportSettings.model_validate(
         {"formats": [one.value for one in formats or []], "phone_order": phone_order.value}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import Utterance
-from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.align import Aligner, Alignment
+from hmmdiv.inference.dataset import Batch, Dataset
 from hmmdiv.model.model_set import ModelSet
-from hmmdiv.recognition.align import Aligner, Alignment
 from hmmdiv.symbols import NON_SPEECH
 
 
@@ -19,7 +19,7 @@ class Aligned(NamedTuple):
     alignment: Alignment
 
 
-def align_all(models: ModelSet, speech: Speech) -> Iterator[Aligned]:
+def align_all(models: ModelSet, speech: Dataset) -> Iterator[Aligned]:
     """Every utterance but those that are too short, or have a word that the models cannot say."""
     aligner = Aligner(models)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hmmdiv.arrays import Float32Array
 from hmmdiv.diagnostics.aligned import Aligned, stretches
 from hmmdiv.diagnostics.running_speech import running_speech
-from hmmdiv.inference.speech import FrameSource
+from hmmdiv.inference.dataset import FrameSource
 from hmmdiv.model import dependence
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.features import STATICS

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hmmdiv.inference.align import Alignment
 from hmmdiv.model.model_set import ModelSet
-from hmmdiv.recognition.align import Alignment
 from hmmdiv.symbols import NON_SPEECH
 
 LONGEST = 100
@@ -34,7 +34,7 @@ class State(NamedTuple):
     aligned_frames: int
 
 
-class Tally:
+class DurationHistogram:
     """The phones and states of some alignments."""
 
     def __init__(self, models: ModelSet, alignments: Iterable[Alignment]) -> None:

@@ -1,1 +1,1 @@
-"""State graphs, the bigram, and inference over many utterances."""
+"""Networks of transcripts and of the phone loop; posteriors, recognition, alignment, scoring."""

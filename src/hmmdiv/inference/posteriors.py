@@ -8,7 +8,7 @@ import numpy as np
 from hmmdiv.arrays import Float32Array, FloatArray
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.inference.chains import chains_of
-from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.dataset import Batch, Dataset
 from hmmdiv.inference.transcripts import compile_transcript, joined
 from hmmdiv.kernels.gaussians import Gaussians, expand, prepare
 from hmmdiv.kernels.occupancy import Expectation, expect
@@ -35,16 +35,16 @@ def model_names(utterances: Sequence[Utterance]) -> list[str]:
     return [*sorted(phones - {SILENCE, PAUSE}), SILENCE, PAUSE]
 
 
-class TranscribedSpeech:
+class TranscribedDataset:
     """Speech with the network of each transcript, compiled once for any number of passes."""
 
-    def __init__(self, speech: Speech) -> None:
-        self.speech = speech
-        self.names = model_names(speech.utterances)
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.names = model_names(dataset.utterances)
         numbers = {name: number for number, name in enumerate(self.names)}
         self.networks = [
             joined([compile_transcript(u.words, numbers).network for u in batch.utterances])
-            for batch in speech.batches
+            for batch in dataset.batches
         ]
 
     def map(
@@ -70,4 +70,4 @@ class TranscribedSpeech:
             )
             return work(Posteriors(batch, frames, gaussians, expanded, found))
 
-        return self.speech.map(find_and_work)
+        return self.dataset.map(find_and_work)

@@ -37,6 +37,13 @@ class Bigram(NamedTuple):
     log_probabilities: Float64Array  # (P + 1, P + 1)
 
 
+class SearchWeights(NamedTuple):
+    """What recognition scales the bigram's logarithm by, and adds to the score for each phone."""
+
+    bigram_weight: float
+    insertion_penalty: float
+
+
 class FrontEnd(NamedTuple):
     """What training learnt about turning any speaker's stored features into the models' own."""
 
@@ -64,6 +71,8 @@ class ModelSet(Mapping[str, Hmm]):
     lexicon: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The pronunciations of the training transcripts' words."""
     front_end: FrontEnd = field(default_factory=FrontEnd)
+    search: SearchWeights | None = None
+    """The weights that go with `bigram`. Files of format 1 have none."""
 
     @classmethod
     def of(cls, models: Mapping[str, Hmm]) -> "ModelSet":

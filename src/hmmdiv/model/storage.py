@@ -10,7 +10,7 @@ import numpy as np
 from hmmdiv.errors import InputError
 from hmmdiv.files.whole import written_whole
 from hmmdiv.model.mixtures import Mixtures
-from hmmdiv.model.model_set import Bigram, FrontEnd, ModelSet, Topology
+from hmmdiv.model.model_set import Bigram, FrontEnd, ModelSet, SearchWeights, Topology
 from hmmdiv.settings.features import FeatureSettings
 
 FORMAT_VERSION = 1
@@ -32,6 +32,7 @@ def _pack(models: ModelSet) -> dict[str, np.ndarray]:
         "bigram_phones": models.bigram and list(models.bigram.phones),
         "phone_counts": models.phone_counts,
         "lexicon": models.lexicon,
+        "search": models.search and models.search._asdict(),
     }
     arrays = {
         "description": np.frombuffer(json.dumps(description).encode(), np.uint8),
@@ -97,6 +98,7 @@ def _unpack(arrays: dict[str, np.ndarray], path: Path) -> ModelSet:
         bigram=None if phones is None else Bigram(phones, arrays["bigram"]),
         phone_counts=description["phone_counts"],
         lexicon=description["lexicon"],
+        search=SearchWeights(**search) if (search := description.get("search")) else None,
         front_end=FrontEnd(
             Mixtures(**warp_reference) if warp_reference else None,
             arrays.get("projection"),

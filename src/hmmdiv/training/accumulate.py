@@ -10,8 +10,8 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array
 from hmmdiv.inference.chains import chains_of
-from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
-from hmmdiv.inference.speech import Batch
+from hmmdiv.inference.dataset import Batch
+from hmmdiv.inference.posteriors import Posteriors, TranscribedDataset
 from hmmdiv.kernels.gaussians import Gaussians
 from hmmdiv.kernels.occupancy import component_posteriors, moments
 from hmmdiv.model.model_set import ModelSet
@@ -91,12 +91,12 @@ class BatchSums(NamedTuple):
     fit: Fit
 
 
-def accumulate(models: ModelSet, data: TranscribedSpeech) -> Statistics:
+def accumulate(models: ModelSet, data: TranscribedDataset) -> Statistics:
     """Embedded Baum-Welch statistics over each utterance's network."""
     return summed(data.map(models, batch_sums), models, data.names)
 
 
-def measure_fit(models: ModelSet, data: TranscribedSpeech) -> Fit:
+def measure_fit(models: ModelSet, data: TranscribedDataset) -> Fit:
     """The fit that `accumulate` would report, from the forward pass alone."""
     return Fit.joined(data.map(models, _fit, backward=False))
 

@@ -11,8 +11,8 @@ from hmmdiv.arrays import Float32Array, Float64Array
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.errors import InputError
 from hmmdiv.inference.bigram import estimate_bigram
-from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import Batch, Speech
+from hmmdiv.inference.dataset import Batch, Dataset
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import FrontEnd, ModelSet
 from hmmdiv.model.topology import left_to_right
@@ -24,13 +24,13 @@ _LEAST_VARIANCE = 1e-8
 
 
 def flat_start(
-    data: TranscribedSpeech, recipe: RecipeSections, warp_reference: Mixtures | None = None
+    data: TranscribedDataset, recipe: RecipeSections, warp_reference: Mixtures | None = None
 ) -> ModelSet:
     """Give every state the global mean and variance of the speech.
 
     If the recipe warps and no reference is given, one is trained on this speech.
     """
-    mean, variance = global_moments(data.speech)
+    mean, variance = global_moments(data.dataset)
     topologies, pool_size = {}, 0
     for name in data.names:
         if name != PAUSE:
@@ -45,8 +45,8 @@ def flat_start(
         front_end=FrontEnd(warp_reference),
     )
     if recipe.features.normalize or recipe.features.warp:
-        models = _among_normalized_speakers(models, data.speech, recipe)
-    return with_transcripts(data.speech.utterances)(models)
+        models = _among_normalized_speakers(models, data.dataset, recipe)
+    return with_transcripts(data.dataset.utterances)(models)
 
 
 def with_transcripts(utterances: Sequence[Utterance]) -> Callable[[ModelSet], ModelSet]:
@@ -61,9 +61,9 @@ def with_transcripts(utterances: Sequence[Utterance]) -> Callable[[ModelSet], Mo
     )
 
 
-def global_moments(speech: Speech) -> tuple[Float64Array, Float64Array]:
+def global_moments(dataset: Dataset) -> tuple[Float64Array, Float64Array]:
     """The mean and variance of all frames."""
-    count, sums, squares = np.sum(list(speech.map(_power_sums)), axis=0)
+    count, sums, squares = np.sum(list(dataset.map(_power_sums)), axis=0)
     mean = sums / np.maximum(count, 1)
     variance = squares / np.maximum(count, 1) - mean**2
     if variance.min() < _LEAST_VARIANCE:
@@ -79,15 +79,15 @@ def flat_mixtures(shape: tuple[int, ...], mean: Float64Array, variance: Float64A
 
 
 def _among_normalized_speakers(
-    models: ModelSet, speech: Speech, recipe: RecipeSections
+    models: ModelSet, dataset: Dataset, recipe: RecipeSections
 ) -> ModelSet:
     from hmmdiv.adaptation.speakers import adapted
     from hmmdiv.adaptation.warps import train_reference
 
     if recipe.features.warp and models.front_end.warp_reference is None:
-        reference = train_reference(speech, recipe.features)
+        reference = train_reference(dataset, recipe.features)
         models = replace(models, front_end=FrontEnd(warp_reference=reference))
-    mean, variance = global_moments(adapted(models, speech))
+    mean, variance = global_moments(adapted(models, dataset))
     return replace(
         models,
         mixtures=flat_mixtures(models.mixtures.weights.shape, mean, variance),

@@ -13,13 +13,13 @@ import numpy as np
 from hmmdiv.arrays import Float64Array
 from hmmdiv.inference.loop import phone_loop
 from hmmdiv.inference.loop_posteriors import LoopPosteriors, sparse
-from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
+from hmmdiv.inference.posteriors import Posteriors, TranscribedDataset
 from hmmdiv.kernels.occupancy import component_posteriors, moments
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.training.accumulate import Fit, in_feature_units
-from hmmdiv.training.update import LEAST_OCCUPANCY, Repairs
+from hmmdiv.training.update import LEAST_OCCUPANCY, UpdateCounts
 
 DAMPING = 3.0
 """Extended Baum-Welch's E. With the usual 2, steps overshoot after about five iterations."""
@@ -28,7 +28,7 @@ SMOOTHING_FRAMES = 50.0
 _ATTEMPTS = 5
 
 
-class Contrast(NamedTuple):
+class MmiStatistics(NamedTuple):
     """The transcripts' statistics less the loop's, for each Gaussian, in feature units."""
 
     occupancy: Float64Array  # (K, M)
@@ -38,7 +38,9 @@ class Contrast(NamedTuple):
     objective: Fit
 
 
-def contrast(models: ModelSet, data: TranscribedSpeech, settings: TrainingSettings) -> Contrast:
+def contrast(
+    models: ModelSet, data: TranscribedDataset, settings: TrainingSettings
+) -> MmiStatistics:
     """The E-step. Where both give a frame to the same state, the two posteriors cancel."""
     assert models.bigram is not None
     loop = LoopPosteriors(models, phone_loop(models.bigram, 1, 0), settings.mmi_scale)
@@ -68,27 +70,29 @@ def contrast(models: ModelSet, data: TranscribedSpeech, settings: TrainingSettin
         sums += own
         fits.append(fit)
     excess = in_feature_units(sums[1], loop.gaussians)[0]
-    return Contrast(*in_feature_units(sums[0] - sums[1], loop.gaussians), excess, Fit.joined(fits))
+    return MmiStatistics(
+        *in_feature_units(sums[0] - sums[1], loop.gaussians), excess, Fit.joined(fits)
+    )
 
 
 def improve(
     models: ModelSet,
-    before: Contrast,
-    data: TranscribedSpeech,
+    before: MmiStatistics,
+    data: TranscribedDataset,
     settings: TrainingSettings,
     prior: ModelSet | None,
-) -> tuple[ModelSet, Repairs, Contrast]:
+) -> tuple[ModelSet, UpdateCounts, MmiStatistics]:
     """One iteration, and the new models' contrast. A step that lowers the objective is halved."""
     pulled = before if prior is None else _with_prior(before, prior, settings.prior_frames)
     for attempt in range(_ATTEMPTS):
-        updated, repairs = _update(models, pulled, caution=2.0**attempt)
+        updated, counts = _update(models, pulled, caution=2.0**attempt)
         after = contrast(updated, data, settings)
         if after.objective.log_likelihood >= before.objective.log_likelihood:
-            return updated, repairs, after
-    return models, repairs, before
+            return updated, counts, after
+    return models, counts, before
 
 
-def _with_prior(found: Contrast, prior: ModelSet, frames: float) -> Contrast:
+def _with_prior(found: MmiStatistics, prior: ModelSet, frames: float) -> MmiStatistics:
     _, means, variances = prior.mixtures
     return found._replace(
         occupancy=found.occupancy + frames,
@@ -97,7 +101,9 @@ def _with_prior(found: Contrast, prior: ModelSet, frames: float) -> Contrast:
     )
 
 
-def _update(models: ModelSet, found: Contrast, caution: float) -> tuple[ModelSet, Repairs]:
+def _update(
+    models: ModelSet, found: MmiStatistics, caution: float
+) -> tuple[ModelSet, UpdateCounts]:
     """Move means and variances. Moving the weights as well cost accuracy on held-out speakers."""
     weights, means, variances = models.mixtures
     count = found.occupancy[..., None]
@@ -116,10 +122,10 @@ def _update(models: ModelSet, found: Contrast, caution: float) -> tuple[ModelSet
     floor = models.variance_floor
     assert floor is not None, "only sets with a variance floor can be trained"
     contested = found.occupancy + 2 * found.excess
-    repairs = Repairs(
+    counts = UpdateCounts(
         int((spread < floor).sum()),
         int((contested.sum(axis=1) < LEAST_OCCUPANCY).sum()),
         int((contested < LEAST_OCCUPANCY).sum()),
     )
     mixtures = Mixtures(weights, means + step, np.maximum(spread, floor))
-    return replace(models, mixtures=mixtures), repairs
+    return replace(models, mixtures=mixtures), counts

@@ -1,13 +1,13 @@
 """How a group's training takes over from that of all groups together."""
 
-from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.training.flat_start import flat_start, with_transcripts
 
 
 def group_start(
-    data: TranscribedSpeech, recipe: RecipeSections, pooled: ModelSet | None
+    data: TranscribedDataset, recipe: RecipeSections, pooled: ModelSet | None
 ) -> ModelSet:
     """The models before the group's own first iteration.
 
@@ -17,7 +17,7 @@ def group_start(
     if pooled is None:
         return flat_start(data, recipe)
     if recipe.training.pooled_iterations:
-        return with_transcripts(data.speech.utterances)(pooled)
+        return with_transcripts(data.dataset.utterances)(pooled)
     return flat_start(data, recipe, pooled.front_end.warp_reference)
 
 

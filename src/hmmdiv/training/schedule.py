@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from hmmdiv.errors import InputError
-from hmmdiv.inference.posteriors import TranscribedSpeech
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.mixtures import split_heaviest
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.topology import with_pauses
 from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.training.accumulate import Fit, accumulate, measure_fit
-from hmmdiv.training.speech import TrainingSpeech
-from hmmdiv.training.update import Repairs, update, with_prior
+from hmmdiv.training.dataset import TrainingDataset
+from hmmdiv.training.update import UpdateCounts, update, with_prior
 
 MOST_UNALIGNED = 0.5
 """If more of the utterances than this have no path, the models do not suit the speech."""
@@ -25,7 +25,7 @@ class Iteration(NamedTuple):
     number: int
     models: ModelSet
     fit: Fit
-    repairs: Repairs
+    counts: UpdateCounts
     seconds: float
     objective: Fit | None = None
     """MMI's, from the iteration that it starts from on."""
@@ -33,7 +33,7 @@ class Iteration(NamedTuple):
 
 def train(
     models: ModelSet,
-    data: TranscribedSpeech,
+    data: TranscribedDataset,
     settings: TrainingSettings,
     iterations: range,
     prior: ModelSet | None = None,
@@ -42,27 +42,27 @@ def train(
 
     `data` holds stored features, which are adapted here. With a `prior`, updates are MAP.
     """
-    speech, mmi_from = TrainingSpeech(data), len(settings.mixtures) + 1
+    dataset, mmi_from = TrainingDataset(data), len(settings.mixtures) + 1
     if settings.mmi_iterations:
         from hmmdiv.training import mmi
     statistics, contrast = None, None
     for number in iterations:
         started = time.perf_counter()
         if _changes(models, settings, number):
-            models, contrast = _prepared(models, speech, settings, number), None
-        heard = speech.heard_by(models)
+            models, contrast = _prepared(models, dataset, settings, number), None
+        heard = dataset.adapted_to(models)
 
         if number < mmi_from:
             statistics = statistics or accumulate(models, heard)
             _require_paths(statistics.fit)
             if prior is not None:
                 statistics = with_prior(statistics, prior, settings.prior_frames)
-            models, repairs = update(models, statistics)
+            models, counts = update(models, statistics)
             if settings.mmi_iterations and number + 1 == mmi_from:
                 contrast = mmi.contrast(models, heard, settings)
         else:
             contrast = contrast or mmi.contrast(models, heard, settings)
-            models, repairs, contrast = mmi.improve(models, contrast, heard, settings, prior)
+            models, counts, contrast = mmi.improve(models, contrast, heard, settings, prior)
 
         # The next E-step measures these models for free, unless they are about to change.
         goes_on = number + 1 in iterations and number + 1 < mmi_from
@@ -71,8 +71,8 @@ def train(
             fit = statistics.fit
         else:
             statistics, fit = None, measure_fit(models, heard)
-        fit, seconds = speech.with_jacobians(fit, models), time.perf_counter() - started
-        yield Iteration(number, models, fit, repairs, seconds, contrast and contrast.objective)
+        fit, seconds = dataset.with_jacobians(fit, models), time.perf_counter() - started
+        yield Iteration(number, models, fit, counts, seconds, contrast and contrast.objective)
 
 
 def _projects(models: ModelSet, settings: TrainingSettings, number: int) -> bool:
@@ -85,17 +85,17 @@ def _changes(models: ModelSet, settings: TrainingSettings, number: int) -> bool:
 
 
 def _prepared(
-    models: ModelSet, speech: TrainingSpeech, settings: TrainingSettings, number: int
+    models: ModelSet, dataset: TrainingDataset, settings: TrainingSettings, number: int
 ) -> ModelSet:
     """The models as the iteration's E-step is to find them."""
     if _projects(models, settings, number):
         from hmmdiv.training.spaces import projected
 
-        models = projected(models, speech, settings.variance_floor)
+        models = projected(models, dataset, settings.variance_floor)
     if number in settings.fmllr_at:
         from hmmdiv.training.spaces import as_fmllr_target
 
-        models = as_fmllr_target(models, speech)
+        models = as_fmllr_target(models, dataset)
     return _grown(models, settings, number)
 
 

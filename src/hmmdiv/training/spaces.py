@@ -6,23 +6,23 @@ import numpy as np
 
 from hmmdiv.adaptation.transforms import spliced
 from hmmdiv.arrays import Float32Array, IntArray
-from hmmdiv.inference.posteriors import Posteriors, TranscribedSpeech
-from hmmdiv.inference.speech import Speech
+from hmmdiv.inference.dataset import Dataset
+from hmmdiv.inference.posteriors import Posteriors, TranscribedDataset
 from hmmdiv.kernels.gaussians import expand, prepare
 from hmmdiv.kernels.occupancy import component_posteriors, moments
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.features import STATICS
 from hmmdiv.training.accumulate import BatchSums, Fit, summed
+from hmmdiv.training.dataset import TrainingDataset
 from hmmdiv.training.flat_start import flat_mixtures, global_moments
 from hmmdiv.training.lda import Scatter, lda, with_mllt
-from hmmdiv.training.speech import TrainingSpeech
 from hmmdiv.training.update import update
 
 
-def projected(models: ModelSet, speech: TrainingSpeech, variance_floor: float) -> ModelSet:
+def projected(models: ModelSet, dataset: TrainingDataset, variance_floor: float) -> ModelSet:
     """The models over spliced frames, projected so as to tell their states apart."""
     assert models.features is not None
-    splice, before = models.features.splice, speech.heard_by(models)
+    splice, before = models.features.splice, dataset.adapted_to(models)
 
     def labelled(posteriors: Posteriors) -> tuple[Float32Array, IntArray]:
         """The frames that one state holds more of than all the rest, and those states."""
@@ -37,26 +37,26 @@ def projected(models: ModelSet, speech: TrainingSpeech, variance_floor: float) -
     projection = with_mllt(lda(scatter, models.features.lda_dimensions), scatter)
 
     moved = replace(models, front_end=models.front_end._replace(projection=projection))
-    after = speech.heard_by(moved).speech
+    after = dataset.adapted_to(moved).dataset
     mean, variance = global_moments(after)
     flat = flat_mixtures(models.mixtures.weights.shape, mean, variance)
     moved = replace(moved, mixtures=flat, variance_floor=variance_floor * variance)
     return _retrained(models, before, moved, after)
 
 
-def as_fmllr_target(models: ModelSet, speech: TrainingSpeech) -> ModelSet:
+def as_fmllr_target(models: ModelSet, dataset: TrainingDataset) -> ModelSet:
     """The models, with themselves as what every speaker is from now on adapted to."""
     first_pass = models
     if models.front_end.target is not None:
-        unadapted = speech.before_fmllr(models)
-        first_pass = _retrained(models, speech.heard_by(models), models, unadapted)
+        unadapted = dataset.before_fmllr(models)
+        first_pass = _retrained(models, dataset.adapted_to(models), models, unadapted)
     target = ModelSet(models.mixtures, models.topologies, bigram=models.bigram)
     front_end = models.front_end._replace(target=target, first_pass=first_pass.mixtures)
     return replace(models, front_end=front_end)
 
 
 def _retrained(
-    aligner: ModelSet, data: TranscribedSpeech, models: ModelSet, speech: Speech
+    aligner: ModelSet, data: TranscribedDataset, models: ModelSet, dataset: Dataset
 ) -> ModelSet:
     """Single-pass retraining: update `models` on `speech` by the aligner's posteriors on `data`."""
     gaussians = prepare(*models.mixtures, np.float32)
@@ -64,7 +64,7 @@ def _retrained(
     def batch_sums(posteriors: Posteriors) -> BatchSums:
         batch, _, aligning, expanded, found = posteriors
         shares = component_posteriors(aligning, expanded, found.occupancy)
-        frames = expand(gaussians, speech.frames_of(batch))
+        frames = expand(gaussians, dataset.frames_of(batch))
         sums = moments(frames, found.occupancy, shares, len(gaussians.coefficients))
         fit = Fit.of(batch, found.log_likelihoods)
         return BatchSums(gaussians, sums, found.transition_counts, fit)

@@ -8,8 +8,8 @@ from itertools import product
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.splits import lot
 from hmmdiv.errors import InputError
-from hmmdiv.inference.posteriors import TranscribedSpeech
-from hmmdiv.inference.speech import Speech
+from hmmdiv.inference.dataset import Dataset
+from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.training.flat_start import flat_start
@@ -42,22 +42,22 @@ def held_out_speakers(training: Sequence[Utterance], seed: int) -> set[str]:
     return held
 
 
-def final_models(speech: Speech, recipe: RecipeSections) -> dict[str, ModelSet]:
+def final_models(dataset: Dataset, recipe: RecipeSections) -> dict[str, ModelSet]:
     """Each group's last models, as the workflow would train them on this speech."""
 
     def trained(
-        models: ModelSet, data: TranscribedSpeech, numbers: range, prior: ModelSet | None
+        models: ModelSet, data: TranscribedDataset, numbers: range, prior: ModelSet | None
     ) -> ModelSet:
         last = deque(train(models, data, recipe.training, numbers, prior), maxlen=1)
         return last[0].models if last else models
 
     pooled, own_from = None, recipe.training.pooled_iterations + 1
     if recipe.pools_groups:
-        data = TranscribedSpeech(speech)
+        data = TranscribedDataset(dataset)
         pooled = trained(flat_start(data, recipe), data, range(1, own_from), None)
     models, own = {}, range(own_from, recipe.training.iterations + 1)
-    for group, part in speech.by_group().items():
-        data = TranscribedSpeech(part)
+    for group, part in dataset.by_group().items():
+        data = TranscribedDataset(part)
         start = group_start(data, recipe, pooled)
         models[group] = trained(start, data, own, prior_of(recipe, pooled))
     return models

@@ -18,7 +18,7 @@ LEAST_TRANSITION = 1e-5
 """A transition that reached zero could never return, and might leave an utterance with no path."""
 
 
-class Repairs(NamedTuple):
+class UpdateCounts(NamedTuple):
     """Where an update could not follow the statistics."""
 
     floored_variances: int
@@ -26,7 +26,7 @@ class Repairs(NamedTuple):
     starved_components: int
 
 
-def update(models: ModelSet, statistics: Statistics) -> tuple[ModelSet, Repairs]:
+def update(models: ModelSet, statistics: Statistics) -> tuple[ModelSet, UpdateCounts]:
     """Re-estimate weights, means, variances and transitions."""
     old, occupancy = models.mixtures, statistics.occupancy
     state_occupancy = occupancy.sum(axis=1, keepdims=True)
@@ -48,12 +48,12 @@ def update(models: ModelSet, statistics: Statistics) -> tuple[ModelSet, Repairs]
         name: _updated_chain(models.topologies[name], counts)
         for name, counts in statistics.transitions.items()
     }
-    repairs = Repairs(
+    counts = UpdateCounts(
         int((fed & (variances < floor)).sum()), int((~fed_states).sum()), int((~fed).sum())
     )
     return replace(
         models, mixtures=mixtures, topologies={**models.topologies, **topologies}
-    ), repairs
+    ), counts
 
 
 def with_prior(statistics: Statistics, prior: ModelSet, frames: float) -> Statistics:

@@ -1,1 +1,0 @@
-"""Decoding, alignment and scoring."""

@@ -1,1 +1,0 @@
-"""What the workflow imports to plan its jobs: commands, staleness, resources, old results."""

@@ -1,0 +1,1 @@
+"""A study: its plan, its files, and what its jobs run."""

@@ -1,0 +1,57 @@
+"""Embedded Baum-Welch for one recipe and group."""
+
+import sys
+from pathlib import Path
+
+from hmmdiv.files.tsv import read_rows, write_rows
+from hmmdiv.inference.posteriors import TranscribedDataset
+from hmmdiv.model.storage import read_models, save_models
+from hmmdiv.settings.recipe import RecipeSections
+from hmmdiv.study.datasets import StoredDataset
+from hmmdiv.study.layout import Layout
+from hmmdiv.study.training_log import Row, log_line, log_row
+from hmmdiv.training.flat_start import with_transcripts
+from hmmdiv.training.pooling import group_start, prior_of
+from hmmdiv.training.schedule import train
+
+
+def run(
+    output: Path,
+    recipe: str,
+    place: str,
+    settings: RecipeSections,
+    first: int,
+    last: int,
+    table: Path,
+    threads: int = 1,
+) -> None:
+    """Write the models of iterations `first` to `last`, and their log as `table`."""
+    layout = Layout(output)
+    experiment = layout.experiment_at(recipe, place)
+    group, fold = experiment.group, experiment.fold
+    dataset = StoredDataset(layout, settings.features, threads, group).side("train", fold)
+    data = TranscribedDataset(dataset)
+    pool, shared = layout.pool(recipe, fold), settings.training.pooled_iterations
+
+    rows: list[Row] = []
+    if copied := range(first, min(last, shared) + 1):
+        as_the_groups = with_transcripts(dataset.utterances)
+        for number in copied:
+            save_models(as_the_groups(read_models(pool.models(number))), experiment.models(number))
+            rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]
+
+    if own := range(max(first, shared + 1), last + 1):
+        pooled = read_models(pool.models(shared)) if settings.pools_groups else None
+        if own[0] == shared + 1:
+            models = group_start(data, settings, pooled)
+        else:
+            models = read_models(experiment.models(first - 1))
+        for iteration in train(models, data, settings.training, own, prior_of(settings, pooled)):
+            save_models(iteration.models, experiment.models(iteration.number))
+            rows.append(log_row(iteration, settings.training.mmi_iterations > 0))
+            print(f"{recipe}/{place}: {log_line(rows[-1])}", file=sys.stderr)
+        for name in iteration.fit.unaligned:
+            print(
+                f'Utterance "{name}" has too few frames for its states: not used.', file=sys.stderr
+            )
+    write_rows(table, list(rows[0]), (list(row.values()) for row in rows))

@@ -1,0 +1,102 @@
+"""What the jobs of each recipe wrote, as tables over all groups, with speakers' ids taken out."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hmmdiv.analysis.folds import average_folds
+from hmmdiv.analysis.resampling import COUNTS, ERRORS
+from hmmdiv.analysis.tables import read_table
+from hmmdiv.inference.scoring import aligned_pairs
+from hmmdiv.study.layout import Experiment, Layout
+
+
+def gather_recipe(
+    layout: Layout, recipe: str, folds: int | None, utterances: pd.DataFrame, groups: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    """One recipe's tables by name. Over folds, counts are pooled and all else is averaged."""
+    experiments, paths = layout.experiments(recipe, folds), layout.divergence_tables(recipe)
+    series = ["group", "iteration"]
+    hypotheses = _stacked({experiment: experiment.hypotheses for experiment in experiments})
+    training = _stacked({experiment: experiment.training for experiment in experiments}).drop(
+        columns="seconds"
+    )
+    bigrams = _stacked({experiment: experiment.bigram for experiment in experiments})[
+        ["group", "fold", "perplexity"]
+    ]
+    perplexity = average_folds(bigrams, ["group"])["perplexity"]
+    phones = average_folds(read_table(paths["phones"]), ["group", "phone"])
+    folding = layout.folding()
+    tables = {
+        "groups": groups.assign(bigram_perplexity=perplexity.to_numpy(float).round(4)),
+        "training": average_folds(training, series),
+        "speakers": _errors_by_speaker(hypotheses, utterances),
+        "confusions": _confusions(hypotheses),
+        "add": average_folds(
+            read_table(paths["add"], large=True),
+            [*series, "method", "phone", "other"],
+            ["add"],
+        ),
+        "measures": average_folds(read_table(paths["measures"]), [*series, "measure"], ["value"]),
+        "common": average_folds(
+            read_table(paths["common"]), ["group", "method"], ["gadd", "gadd_per_frame"]
+        ),
+        "phones": phones.assign(scored_as=[folding.get(name, name) for name in phones["phone"]]),
+    }
+    for table in tables.values():
+        table.insert(0, "recipe", recipe)
+    return tables
+
+
+def _stacked(paths: dict[Experiment, Path]) -> pd.DataFrame:
+    return pd.concat(
+        [
+            read_table(path).assign(group=experiment.group, fold=experiment.fold)
+            for experiment, path in paths.items()
+        ],
+        ignore_index=True,
+    )
+
+
+def _errors_by_speaker(hypotheses: pd.DataFrame, utterances: pd.DataFrame) -> pd.DataFrame:
+    speakers = dict(zip(utterances["utterance"], utterances["speaker"], strict=True))
+    lengths = {text: len(text.split()) for text in hypotheses["reference"].unique()}
+    counts = hypotheses[["group", "iteration", *ERRORS]].assign(
+        speaker=hypotheses["utterance"].map(speakers),
+        reference_phones=hypotheses["reference"].map(lengths),
+    )
+    return counts.groupby(["group", "speaker", "iteration"], sort=False).sum().reset_index()
+
+
+def _confusions(hypotheses: pd.DataFrame) -> pd.DataFrame:
+    last = hypotheses["iteration"].max()
+    rows = []
+    for group, own in hypotheses[hypotheses["iteration"] == last].groupby("group", sort=False):
+        counts: Counter[tuple[str, str]] = Counter()
+        for reference, hypothesis in zip(own["reference"], own["hypothesis"], strict=True):
+            counts.update(aligned_pairs(reference.split(), hypothesis.split()))
+        rows += [(group, last, *pair, count) for pair, count in sorted(counts.items())]
+    return pd.DataFrame(rows, columns=["group", "iteration", "phone", "heard", "count"])
+
+
+def with_pseudonyms(speakers: pd.DataFrame) -> pd.DataFrame:
+    """Number each group's speakers in the order of their counts, which the table shows anyway.
+
+    Neither an id nor its place among the ids has any effect, so a list of ids reveals nothing.
+    """
+    recipes, groups = (pd.factorize(speakers[name])[0] for name in ("recipe", "group"))
+    iterations = speakers["iteration"].to_numpy()
+    counts = speakers[COUNTS[::-1]].to_numpy()
+    rows_of = [
+        np.asarray(rows)[np.lexsort((iterations[rows], recipes[rows]))]
+        for rows in speakers.groupby(["group", "speaker"]).indices.values()
+    ]
+    rows_of.sort(key=lambda rows: (groups[rows[0]], counts[rows].tolist()))
+    numbers = np.empty(len(speakers), int)
+    for number, rows in enumerate(rows_of, 1):
+        numbers[rows] = number
+    width = len(str(len(rows_of)))
+    named = speakers.assign(speaker=[f"T{number:0{width}}" for number in numbers])
+    return named.iloc[np.lexsort((iterations, numbers, recipes))]
