@@ -35,6 +35,16 @@ class FeatureSettings(Section):
     lda_dimensions: int = Field(40, ge=1, le=100, description="The features that LDA keeps.")
 
     @property
+    def stored(self) -> dict[str, str | int]:
+        """The settings that decide a feature store. Recipes that agree in them share one."""
+        return self.model_dump(include={"convention", "sample_rate"})
+
+    @property
+    def store_name(self) -> str:
+        """The name of that store's file, without its extension."""
+        return f"{self.convention}-{self.sample_rate}"
+
+    @property
     def stored_dimensions(self) -> int:
         """How many features a frame has before any projection."""
         return STATICS * (1 + self.deltas)
