@@ -1,6 +1,7 @@
 """Small corpora on disk, for the tests of everything that reads one."""
 
 import csv
+import random
 import wave
 from pathlib import Path
 
@@ -14,7 +15,7 @@ def write_wav(path, seconds=0.5, rate=16000, channels=1):
     path.parent.mkdir(parents=True, exist_ok=True)
     with wave.open(str(path), "wb") as sound:
         sound.setparams((channels, 2, rate, 0, "NONE", ""))
-        sound.writeframes(bytes(2 * channels * round(seconds * rate)))
+        sound.writeframes(random.Random(0).randbytes(2 * channels * round(seconds * rate)))
     return path
 
 

@@ -17,7 +17,7 @@ MAX_SECONDS = 1200
 
 COLUMNS = (
     *("utterance", "speaker", "group", "split", "audio", "seconds", "phones"),
-    *("start", "end", "channel", "age", "fold", "words"),
+    *("start", "end", "channel", "age", "fold", "words", "rate"),
 )
 
 
@@ -51,6 +51,8 @@ class Utterance:
     age: float | None = None
     fold: int | None = None
     """Under cross-validation, the fold that tests this speaker, counted from 1."""
+    rate: int | None = None
+    """The rate in Hz that a command in wav.scp converts the recording to."""
 
     @cached_property
     def phones(self) -> list[str]:
@@ -72,6 +74,7 @@ def write_manifest(path: Path, utterances: Iterable[Utterance]) -> None:
             *(u.name, u.speaker, u.group, u.split, u.audio, u.seconds, " ".join(u.phones)),
             *(u.start, u.end, u.channel, u.age, u.fold),
             json.dumps(u.words, ensure_ascii=False, separators=(",", ":")),
+            u.rate,
         )
         for u in utterances
     )
@@ -94,6 +97,7 @@ def read_manifest(path: Path, group: str | None = None) -> list[Utterance]:
             channel=int(row["channel"]) if row["channel"] else None,
             age=float(row["age"]) if row["age"] else None,
             fold=int(row["fold"]) if row["fold"] else None,
+            rate=int(row["rate"]) if row.get("rate") else None,
         )
         for row in read_rows(path)
         if group is None or row["group"] == group

@@ -18,6 +18,7 @@ def read_audio(
     start: float | None = None,
     end: float | None = None,
     channel: int | None = None,
+    rate: int | None = None,
 ) -> tuple[Float32Array, int]:
     """The samples from `start` to `end` seconds, and their rate in Hz.
 
@@ -30,7 +31,7 @@ def read_audio(
             # libsndfile closes a descriptor that it cannot read, so it gets one of its own.
             soundfile.SoundFile(os.dup(stream.fileno())) as sound,
         ):
-            rate = sound.samplerate
+            target, rate = rate, sound.samplerate
             first = min(round((start or 0) * rate), sound.frames)
             last = sound.frames if end is None else min(round(end * rate), sound.frames)
             if first:
@@ -50,7 +51,8 @@ def read_audio(
             f"{path} has no channel {channel}. Choose one from 1 to {samples.shape[1]}."
         )
     try:
-        return mono(samples if channel is None else samples[:, channel - 1]), rate
+        signal = mono(samples if channel is None else samples[:, channel - 1])
+        return resampled(signal, rate, target or rate), target or rate
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

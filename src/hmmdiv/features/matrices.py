@@ -38,7 +38,7 @@ def warped(hertz: Float64Array, warp: float, nyquist: float) -> Float64Array:
     return np.interp(hertz, [0, knee, nyquist], [0, knee / warp, nyquist])
 
 
-def mel_edges(convention: Convention, sample_rate: int, warp: float = 1.0) -> Float64Array:
+def mel_edges(convention: Convention, sample_rate: float, warp: float = 1.0) -> Float64Array:
     """The corners of the triangular filters in Hz: 0, each channel's centre, then Nyquist."""
     nyquist = sample_rate / 2
     if convention == "htk":
@@ -51,14 +51,21 @@ def mel_edges(convention: Convention, sample_rate: int, warp: float = 1.0) -> Fl
 
 
 @lru_cache(maxsize=256)
-def mel_filterbank(convention: Convention, sample_rate: int, warp: float = 1.0) -> Float32Array:
+def mel_filterbank(
+    convention: Convention, sample_rate: int, warp: float = 1.0, exact_rate: bool = False
+) -> Float32Array:
     """Weights of shape (spectral bins, CHANNELS): `spectrum @ weights` gives the channels.
 
     HTK's triangles are straight on the mel scale and of height 1, and take magnitudes.
     librosa's (Slaney's) are straight in Hz and of area 1, and take powers.
+
+    HTK's InitFBank takes the sample period in whole units of 100 ns, so that it places the filters
+    of 44,100 Hz as if the rate were 44,248. `exact_rate` places them at the true rate.
     """
-    bins = np.fft.rfftfreq(fft_size(convention, sample_rate), 1 / sample_rate)
-    edges = mel_edges(convention, sample_rate, warp)
+    rounded = convention == "htk" and not exact_rate
+    rate = 10**7 / (10**7 // sample_rate) if rounded else sample_rate
+    bins = np.fft.rfftfreq(fft_size(convention, sample_rate), 1 / rate)
+    edges = mel_edges(convention, rate, warp)
     if convention == "htk":
         bins, edges, heights = _mel(bins), _mel(edges), np.ones(CHANNELS)
     else:
