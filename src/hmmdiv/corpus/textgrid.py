@@ -1,40 +1,94 @@
-"""The utterances that one tier of a Praat TextGrid marks."""
+"""Praat's TextGrids, in the long or the short text form.
 
+Both forms are one sequence of numbers, quoted texts and flags, and everything else in the file is
+a comment (Praat's manual, "TextGrid file formats"). Readers that search for the comments instead,
+as praatio does, lose signs and exponents, and cannot tell that a file is cut short.
+"""
+
+import re
 from pathlib import Path
 
+from hmmdiv.corpus.tiers import Annotation, Interval, Tier
 from hmmdiv.errors import InputError
 from hmmdiv.files.text import read_text
 
+_TOKEN = re.compile(
+    r"""
+      "(?P<text>(?:[^"]|"")*+)"
+    | <(?P<flag>\w+)>
+    | (?P<number>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?![^\s!])
+    | !.* | \[[^]\n]*\] | [^\s=]+
+    """,
+    re.VERBOSE,
+)
 
-def read_tier(path: Path, name: str | None) -> list[tuple[float, float, str]]:
-    """The start, end and text of each labelled interval. A lone tier needs no name."""
-    from praatio.utilities.errors import PraatioException
-    from praatio.utilities.textgrid_io import parseTextgridStr
 
-    # praatio would drop the last interval of a short-form file with no final line break.
-    text = read_text(path).lstrip() + "\n"
-    try:
-        tiers = [
-            (
-                tier["name"].strip(),
-                [(float(a), float(b), " ".join(said.split())) for a, b, said in tier["entries"]],
+class _Values:
+    """The values of a Praat text file, taken in order."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.content = path, read_text(path)
+        self.tokens = (token for token in _TOKEN.finditer(self.content) if token.lastgroup)
+
+    def take(self, kind: str) -> str:
+        token = next(self.tokens, None)
+        if token is None:
+            raise InputError(
+                f"{self.path} ends before the last of its stated tiers and intervals. "
+                "Copy or save it again."
             )
-            for tier in parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
-            if tier["class"] == "IntervalTier"
-        ]
-    except (PraatioException, ValueError, LookupError, AttributeError, TypeError, RecursionError):
-        raise InputError(
-            f"{path} is not a whole TextGrid in text form. In Praat, choose Save as text file."
-        ) from None
-    chosen = [tier for tier in tiers if name is None or tier[0].casefold() == name.casefold()]
-    if len(chosen) != 1:
-        names = ", ".join(f'"{tier[0]}"' for tier in tiers) or "none"
-        raise InputError(
-            f"{path} has these interval tiers: {names}. Set corpus.tier to the one that holds the "
-            "speaker's utterances, and give it that name in every file."
+        if token.lastgroup != kind:
+            raise self.damaged(token, f"where a {kind} belongs")
+        return token[kind]
+
+    def text(self) -> str:
+        return " ".join(self.take("text").replace('""', '"').split())
+
+    def number(self) -> float:
+        return float(self.take("number"))
+
+    def count(self) -> int:
+        # No file has more items than characters, and int() refuses infinity.
+        return int(max(0, min(self.number(), len(self.content))))
+
+    def damaged(self, token: re.Match[str], why: str) -> InputError:
+        line = 1 + self.content.count("\n", 0, token.start())
+        shown = " ".join(token[0][:40].split())
+        return InputError(
+            f"{self.path} has {shown} on line {line}, {why}. Mend it, or save it again in Praat."
         )
-    _, intervals = chosen[0]
-    for start, end, _ in intervals:
-        if not 0 <= start < end:
-            raise InputError(f"{path} has an interval from {start:g} to {end:g} s. Correct it.")
-    return [interval for interval in intervals if interval[2]]
+
+
+def read_textgrid(path: Path) -> list[Tier]:
+    """The interval tiers of a TextGrid. Point tiers hold no utterances, and are left out."""
+    try:
+        values = _Values(path)
+        is_textgrid = values.text().startswith("ooTextFile") and values.text() == "TextGrid"
+    except InputError as error:
+        if isinstance(error.__context__, OSError):
+            raise
+        is_textgrid = False
+    if not is_textgrid:
+        raise InputError(
+            f"{path} is not a TextGrid in text form. In Praat, choose Save as text file."
+        )
+    values.number(), values.number()
+    count = values.count() if values.take("flag") == "exists" else 0
+    tiers = [_tier(values) for _ in range(count)]
+    if extra := next(values.tokens, None):
+        raise values.damaged(extra, "after the last of its stated tiers and intervals")
+    return [tier for tier in tiers if tier]
+
+
+def _tier(values: _Values) -> Tier | None:
+    kind, tier = values.text(), Tier(values.text())
+    values.number(), values.number()
+    if kind != "IntervalTier":
+        for _ in range(values.count()):
+            values.number(), values.text()
+        return None
+    for _ in range(values.count()):
+        interval = Interval(values.number(), values.number(), values.text())
+        if interval.text:
+            tier.annotations.append(Annotation(interval, f"{values.path}, at {interval.start:g} s"))
+    return tier

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from praatio import textgrid
 
-from hmmdiv.corpus.textgrid import read_tier
+from hmmdiv.corpus.textgrid import read_textgrid
 
 
 def write_textgrid(path, tiers, form="long_textgrid"):
@@ -65,4 +65,4 @@ def test_a_tier_is_read_back_in_any_form(tmp_path_factory, labels, form, encodin
     intervals = [(9 - at, 10 - at, label) for at, label in enumerate(labels) if label][::-1]
     write_textgrid(path, {"child": intervals}, form)
     path.write_text(path.read_text("utf-8").strip(), encoding, newline="\r\n")
-    assert read_tier(path, None) == intervals
+    assert [a.interval for a in read_textgrid(path)[0].annotations] == intervals

@@ -1,21 +1,17 @@
-"""A folder a speaker, with a transcript or a Praat TextGrid beside each recording."""
+"""A folder a speaker, with a transcript beside each recording: text, TextGrid, CHAT or ELAN."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from hmmdiv.corpus.annotations import AUDIO_SUFFIXES as AUDIO_SUFFIXES
+from hmmdiv.corpus.annotations import TEXT_SUFFIXES as TEXT_SUFFIXES
+from hmmdiv.corpus.annotations import missing_transcript, pair_files, read_transcript
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings
 from hmmdiv.corpus.readers import Corpus, Request
-from hmmdiv.corpus.textgrid import read_tier
 from hmmdiv.corpus.walk import walk
 from hmmdiv.errors import InputError
-from hmmdiv.files.text import read_text
 
-# Where a recording has several files of a kind, the earliest here is used.
-AUDIO_SUFFIXES = ("wav", "flac", "sph", "aif", "aiff", "ogg", "opus", "mp3", "m4a", "wma")
-TEXT_SUFFIXES = ("lab", "trn", "txt")
-_TRANSCRIPTS = (*TEXT_SUFFIXES, "textgrid")
 _SPLITS = ("train", "test", "dev", "development")
 
 
@@ -33,7 +29,7 @@ def read(request: Request) -> Corpus:
         folder, shown = root.joinpath(*parts), request.path.joinpath(*parts)
         columns = {"split": parts[0]} if parts and parts[0].lower() in _SPLITS else {}
         speaker = "".join(parts[len(columns) :][:1])
-        for stem, audio, transcript in _pairs(files, ("textgrid",) if tier else _TRANSCRIPTS):
+        for stem, audio, transcript in pair_files(folder, files, tier):
             name, place = "/".join((*parts, stem)), f"{shown}/{transcript or audio}"
             entry = Entry(name, speaker, f"{folder}/{audio}", place, columns={**columns})
             if not audio:
@@ -46,49 +42,31 @@ def read(request: Request) -> Corpus:
                 entry.fault = "no speaker", "it is in no speaker's folder. Move it into one."
                 entries.append(entry)
             elif not transcript:
-                wanted = ".TextGrid" if tier else ".lab, .trn, .txt or .TextGrid"
-                entry.fault = "no transcript", f"no {wanted} file has its name. Add one beside it."
+                entry.fault = "no transcript", missing_transcript(tier)
                 entries.append(entry)
             else:
                 entries += _transcribed(entry, tier, findings)
     return Corpus(entries)
 
 
-def _pairs(files: list[str], transcripts: tuple[str, ...]) -> Iterator[tuple[str, str, str]]:
-    """Each stem with its recording and its transcript, either of which may be ""."""
-    stems: dict[str, dict[str, str]] = defaultdict(dict)
-    for name in files:
-        stem, _, suffix = name.rpartition(".")
-        stems[stem][suffix.lower()] = name
-    for stem, found in stems.items():
-        audio, text = (
-            next(filter(None, map(found.get, k)), "") for k in (AUDIO_SUFFIXES, transcripts)
-        )
-        if stem and (audio or text):
-            yield stem, audio, text
-
-
-def _transcribed(whole: Entry, tier: str | None, findings: Findings) -> list[Entry]:
-    """The recording as one utterance, or each labelled interval of its TextGrid as one."""
+def _transcribed(whole: Entry, tier_name: str | None, findings: Findings) -> list[Entry]:
+    """The recording as one utterance, or each labelled interval of its tier as one."""
     path = findings.depend_on(Path(whole.place))
     try:
-        if path.suffix.lower() != ".textgrid":
-            whole.text = " ".join(read_text(path).split())
-            return [whole]
-        intervals = read_tier(path, tier)
+        tier = read_transcript(path, tier_name, Path(whole.audio).name)
     except InputError as error:
         whole.fault = "unreadable transcript", str(error).removeprefix(f"{path} ")
         return [whole]
-    if not intervals:
+    whole.columns |= tier.columns
+    whole.places = dict.fromkeys(tier.columns, tier.columns_place or whole.place)
+    if not tier.annotations:
         whole.fault = "no transcript", "its tier has no labelled interval. Label the speech."
         return [whole]
-    return [
-        Entry(
-            *(f"{whole.name}@{start:.3f}", whole.speaker, whole.audio, f"{path}, at {start:g} s"),
-            text=text,
-            start=start,
-            end=end,
-            columns={**whole.columns},
-        )
-        for start, end, text in intervals
-    ]
+    entries = []
+    for number, ((start, end, text), place, fault) in enumerate(tier.annotations, start=1):
+        suffix = f"#{number}" if fault else "" if start is None else f"@{start:.3f}"
+        entry = replace(whole, name=whole.name + suffix, place=place, text=text, fault=fault)
+        entry.start, entry.end = start, end
+        entry.columns, entry.places = {**whole.columns}, {**whole.places}
+        entries.append(entry)
+    return entries
