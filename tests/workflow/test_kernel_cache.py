@@ -47,6 +47,50 @@ def test_an_edited_kernel_is_compiled_again_and_needs_no_writable_folder(tmp_pat
     assert printed(start(tmp_path, NUMBA_CACHE_DIR=os.devnull)) == ["63 compiled"]
 
 
+USER = """
+import other
+from hmmdiv.kernels.compiled import kernel
+from other import STATICS, Pair, callee
+
+@kernel
+def total(pair: Pair):
+    return STATICS + other.TABLE[0] + callee() + pair.first
+
+print(total(Pair(10_000, 20_000)), "loaded" if total.stats.cache_hits else "compiled")
+"""
+OTHER = """
+from collections import namedtuple
+import numpy as np
+from hmmdiv.kernels.compiled import kernel
+
+STATICS, TABLE, INNER = 1, np.array([10]), 100
+Pair = namedtuple("Pair", "first second")
+
+@kernel
+def callee():
+    return INNER + 1000
+"""
+
+
+def test_a_kernel_is_compiled_again_when_anything_that_it_takes_from_another_module_changes(
+    tmp_path,
+):
+    (tmp_path / "doubling.py").write_text(USER)
+    other = OTHER
+    for old, new, outcome in [
+        ("", "", "11111 compiled"),
+        ("import numpy", "UNUSED = 0\nimport numpy", "11111 loaded"),
+        ("= 1,", "= 2,", "11112 compiled"),
+        ("[10]", "[20]", "11122 compiled"),
+        (", 100", ", 200", "11222 compiled"),
+        ("+ 1000", "+ 2000", "12222 compiled"),
+        ("first second", "second first", "22222 compiled"),
+    ]:
+        other = other.replace(old, new)
+        (tmp_path / "other.py").write_text(other)
+        assert printed(start(tmp_path, PYTHONDONTWRITEBYTECODE="1")) == [outcome]
+
+
 def test_entries_go_to_the_first_writable_folder_and_damaged_ones_are_ignored(
     tmp_path, monkeypatch
 ):
