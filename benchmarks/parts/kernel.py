@@ -11,7 +11,7 @@ from benchmarks.processes import cpu_a_call
 from benchmarks.random_models import FEATURES, GAUSSIANS, random_mixtures
 from benchmarks.setting import Setting
 from benchmarks.table import Row, difference
-from hmmdiv.kernels.gaussians import expand, prepare, score, tile
+from hmmdiv.kernels.gaussians import expand, gaussians_of, score, tile
 
 STATES, FRAMES = 120, 400
 SQUARE_SIZES = (256, 512, 1024, 2048)
@@ -22,7 +22,7 @@ def measure(setting: Setting) -> Iterator[Row]:
     rng = np.random.default_rng(0)
     weights, means, variances = random_mixtures(rng, STATES)
     frames = rng.standard_normal((FRAMES, FEATURES), np.float32)
-    gaussians = prepare(weights, means, variances, np.float32)
+    gaussians = gaussians_of(weights, means, variances, np.float32)
     scores = partial(score, tile(gaussians, np.arange(STATES)), expand(gaussians, frames))
     ours = 2 * FRAMES * STATES * GAUSSIANS * (2 * FEATURES + 1) / cpu_a_call(scores, 10)
     peak = max(_product_rate(rng, size) for size in SQUARE_SIZES)

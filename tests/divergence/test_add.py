@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 import hmmdiv
 from hmmdiv import Hmm, InputError, average_divergence, divergence_matrix, global_divergence
 from hmmdiv.divergence import blocks, states
-from hmmdiv.divergence.chains import Chains, expected_frames
+from hmmdiv.divergence.chains import expected_frames
+from hmmdiv.model.chains import PaddedChains
 from hmmdiv.model.model_set import FrontEnd
 
 seeds = st.integers(0, 2**32 - 1)
@@ -138,14 +139,14 @@ def test_what_cannot_be_compared_is_refused():
 
 def test_a_left_to_right_model_lasts_the_sum_of_its_geometric_stays():
     hmm = random_hmm(np.random.default_rng(7), 4, left_to_right=True)
-    [frames] = expected_frames(Chains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
+    [frames] = expected_frames(PaddedChains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
     assert frames == pytest.approx(1 / (1 - hmm.transitions.diagonal()))
 
 
 @pytest.mark.parametrize("states", [1, 3, 6])
 def test_the_visits_shared_with_a_clock_are_a_models_own(states):
     hmm = random_hmm(np.random.default_rng(states), states)
-    [frames] = expected_frames(Chains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
+    [frames] = expected_frames(PaddedChains.of(hmmdiv.ModelSet.of({"a": hmm}).topologies.values()))
     assert frames == pytest.approx(hmm.expected_visits())
 
 

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hmmdiv.errors import InputError
-from hmmdiv.files.table import read_table
+from hmmdiv.files.table import read_spreadsheet
 
 
 def read(folder, text, names=None):
     (folder / "t.csv").write_bytes(text.encode())
-    return read_table(folder / "t.csv", ["speaker", "text"], names or {})
+    return read_spreadsheet(folder / "t.csv", ["speaker", "text"], names or {})
 
 
 def cells(table):
@@ -83,7 +83,7 @@ def test_a_workbook_gives_cells_as_they_are_shown(tmp_path):
         sheet.append(row)
     sheet["A4"].number_format = "000"
     book.save(tmp_path / "t.xlsx")
-    table = read_table(tmp_path / "t.xlsx", ["speaker"], {})
+    table = read_spreadsheet(tmp_path / "t.xlsx", ["speaker"], {})
     assert cells(table) == [["007", "6.5"], ["12", ""]]
     assert [line for line, _ in table.rows] == [4, 5]
 

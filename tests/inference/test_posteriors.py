@@ -10,7 +10,7 @@ from textbook import speech_of, words_of
 from hmmdiv import Hmm, load_models
 from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.interchange.htk_features import read_features
-from hmmdiv.model.mixtures import pooled
+from hmmdiv.model.mixtures import concatenate_mixtures
 from hmmdiv.model.topology import with_pauses
 
 
@@ -24,7 +24,7 @@ def in_a_row(hmms):
         )
         first = end
     start = np.pad(hmms[0].start, (0, len(transitions) - hmms[0].states))
-    return Hmm(start, transitions, *pooled([hmm.mixtures for hmm in hmms]))
+    return Hmm(start, transitions, *concatenate_mixtures([hmm.mixtures for hmm in hmms]))
 
 
 def test_a_network_sums_over_every_pronunciation_and_pause(tiny):

@@ -3,11 +3,11 @@ import textbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmmdiv.kernels.gaussians import expand, prepare, score, tile
+from hmmdiv.kernels.gaussians import expand, gaussians_of, score, tile
 
 
 def scored(weights, means, variances, frames, states):
-    gaussians = prepare(weights, means, variances, np.float32)
+    gaussians = gaussians_of(weights, means, variances, np.float32)
     return score(tile(gaussians, states), expand(gaussians, frames))
 
 

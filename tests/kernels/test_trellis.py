@@ -20,8 +20,8 @@ def line(nodes):
     return Graph(own % 40, sources, targets, np.full(len(sources), np.log(0.5)))
 
 
-def run(graph, emissions, best=False, max_cells=MAX_CELLS):
-    return traverse(lay_out(graph, emissions), emissions, best, True, max_cells)
+def run(graph, emissions, viterbi=False, max_cells=MAX_CELLS):
+    return traverse(lay_out(graph, emissions), emissions, viterbi, True, max_cells)
 
 
 def assert_equals_textbook(graph, emissions, tolerance):
@@ -48,18 +48,18 @@ def test_a_true_path_thousands_of_nats_under_the_best_is_kept():
     assert_equals_textbook(line(40), emissions, 2e-3)
 
 
-@pytest.mark.parametrize("best", [False, True])
-def test_checkpoints_change_nothing(best):
+@pytest.mark.parametrize("viterbi", [False, True])
+def test_checkpoints_change_nothing(viterbi):
     emissions = np.random.default_rng(1).normal(-70, 5, (333, 40)).astype(np.float32)
-    whole, in_segments = (run(line(70), emissions, best, cells) for cells in (MAX_CELLS, 1))
+    whole, in_segments = (run(line(70), emissions, viterbi, cells) for cells in (MAX_CELLS, 1))
     assert in_segments.log_likelihood == pytest.approx(whole.log_likelihood, rel=1e-12)
     for expected, found in zip(whole[1:], in_segments[1:], strict=True):
         np.testing.assert_array_equal(found, expected)
 
 
-@pytest.mark.parametrize("best", [False, True])
-def test_too_few_frames_have_no_path(best):
-    found = run(line(20), np.zeros((19, 40), np.float32), best)
+@pytest.mark.parametrize("viterbi", [False, True])
+def test_too_few_frames_have_no_path(viterbi):
+    found = run(line(20), np.zeros((19, 40), np.float32), viterbi)
     assert found.log_likelihood == -np.inf
     assert not found.posteriors.any()
     assert not found.arc_counts.any()

@@ -40,7 +40,7 @@ def test_a_step_that_would_lower_the_objective_is_shortened(monkeypatch):
 def test_the_statistics_are_the_objectives_gradient(part):
     models, settings = voices.plain_models(), TrainingSettings(mmi_boost=0, mmi_scale=0.1)
     data = TranscribedDataset(voices.speech("train", "young"))
-    found, (_, means, variances) = mmi.contrast(models, data, settings), models.mixtures
+    found, (_, means, variances) = mmi.accumulate_mmi(models, data, settings), models.mixtures
     count = found.occupancy[..., None]
     spread = found.squares - 2 * means * found.sums + count * means**2
     gradient = {
@@ -51,7 +51,7 @@ def test_the_statistics_are_the_objectives_gradient(part):
 
     def objective(moved):
         mixtures = models.mixtures._replace(**{part: getattr(models.mixtures, part) + moved})
-        return mmi.contrast(replace(models, mixtures=mixtures), data, settings).objective
+        return mmi.accumulate_mmi(replace(models, mixtures=mixtures), data, settings).objective
 
     rise = (objective(step).log_likelihood - objective(-step).log_likelihood) / 2
     assert rise == pytest.approx(0.1 * np.sum(gradient * step), rel=0.02)
@@ -62,7 +62,7 @@ def test_an_utterance_too_short_for_its_transcript_adds_nothing():
     frames, short = voices.recorded()[1], replace(speech.utterances[0], name="short")
     source = FramesInMemory(frames | {"short": frames[speech.utterances[0].name][:20]})
     without, within = (
-        mmi.contrast(models, TranscribedDataset(Dataset(each, source)), TrainingSettings())
+        mmi.accumulate_mmi(models, TranscribedDataset(Dataset(each, source)), TrainingSettings())
         for each in (speech.utterances, [*speech.utterances, short])
     )
     assert within.objective.unaligned == ("short",)

@@ -9,7 +9,7 @@ from hmmdiv.adaptation.transforms import by_speaker
 from hmmdiv.arrays import Float32Array, Float64Array, FloatArray
 from hmmdiv.features.matrices import CHANNELS, cepstral_matrix, mel_edges
 from hmmdiv.inference.dataset import Dataset
-from hmmdiv.kernels.gaussians import Gaussians, expand, prepare
+from hmmdiv.kernels.gaussians import Gaussians, expand, gaussians_of
 from hmmdiv.model.mixtures import Mixtures, split_heaviest
 from hmmdiv.parallel import map_in_order
 from hmmdiv.settings.features import STATICS, FeatureSettings
@@ -88,7 +88,7 @@ class _Sample:
     def most_likely(self, reference: Mixtures) -> int:
         """No Jacobian is added. Most of it measures the detail that a warp pushes past the last
         cepstrum, and it shrinks known scales by a third; unit variances keep the contest fair."""
-        gaussians = prepare(*reference, np.float32)
+        gaussians = gaussians_of(*reference, np.float32)
         scores = [_posteriors(gaussians, self.warped(index))[1] for index in range(len(WARPS))]
         # Of equals, as when there is no sound, take the smallest change.
         return max(range(len(WARPS)), key=lambda i: (scores[i], -abs(i - _NO_WARP)))
@@ -104,7 +104,7 @@ def _posteriors(gaussians: Gaussians, frames: Float32Array) -> tuple[FloatArray,
 
 
 def _reestimated(reference: Mixtures, frames: Float32Array) -> Mixtures:
-    posteriors, _ = _posteriors(prepare(*reference, np.float32), frames)
+    posteriors, _ = _posteriors(gaussians_of(*reference, np.float32), frames)
     occupancy = posteriors.sum(axis=1, dtype=np.float64)
     means, squares = (posteriors @ power / occupancy[:, None] for power in (frames, frames**2))
     variances = np.maximum(squares - means**2, _VARIANCE_FLOOR)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings
-from hmmdiv.files.table import read_table
+from hmmdiv.files.table import read_spreadsheet
 
 # A table of speakers is how a split is corrected or given back, so there it has the last word.
 _OVERRIDING = ("split", "fold")
@@ -17,7 +17,7 @@ def join_speakers(
 ) -> None:
     """Add a speaker's columns to each of their utterances, where it has no value of its own."""
     rows: dict[str, tuple[int, dict[str, str]]] = {}
-    table = read_table(findings.depend_on(path), ["speaker"], names)
+    table = read_spreadsheet(findings.depend_on(path), ["speaker"], names)
     for line, row in table.rows:
         speaker = unicodedata.normalize("NFC", row.pop("speaker"))
         first, earlier = rows.setdefault(speaker, (line, row))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmdiv.arrays import Float64Array, IntArray
-from hmmdiv.divergence.chains import Chains
+from hmmdiv.model.chains import PaddedChains
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import ModelSet
 
@@ -19,7 +19,7 @@ class Block(NamedTuple):
 
     positions: IntArray
     """Of the models in their set."""
-    chains: Chains
+    chains: PaddedChains
     pool: IntArray
     """Each tied state once, by its index in the set's pool. `chains.states` counts within these."""
     mixtures: Mixtures
@@ -36,6 +36,6 @@ def blocks_of(models: ModelSet) -> Iterator[Block]:
     while len(waiting):
         count = max(1, BLOCK_STATES // len(topologies[waiting[0]].states))
         positions, waiting = waiting[:count], waiting[count:]
-        chains = Chains.of(topologies[position] for position in positions)
+        chains = PaddedChains.of(topologies[position] for position in positions)
         used, within = np.unique(chains.states, return_inverse=True)
         yield Block(positions, chains._replace(states=within), used, models.mixtures.take(used))

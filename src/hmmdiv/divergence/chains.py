@@ -1,49 +1,18 @@
-"""The Markov chains of many models side by side, and the time that two spend in each state pair."""
-
-from collections.abc import Iterable
-from typing import NamedTuple
+"""The expected number of frames that Markov chains spend in their states, alone and in pairs."""
 
 import numpy as np
 
-from hmmdiv.arrays import Float64Array, IntArray
+from hmmdiv.arrays import Float64Array
 from hmmdiv.errors import InputError
-from hmmdiv.model.hmm import shortfall
+from hmmdiv.model.chains import PaddedChains
 from hmmdiv.model.model_set import Topology
-from hmmdiv.model.properties import reachable
 
 _NEGLIGIBLE = 1e-16
 """A chance of still running that float64 cannot add to 1."""
 _MAX_DOUBLINGS = 64
 
 
-class Chains(NamedTuple):
-    """N chains, the shorter padded to S states with states that are never entered."""
-
-    states: IntArray  # (N, S), indices into a pool
-    start: Float64Array  # (N, S)
-    transitions: Float64Array  # (N, S, S)
-
-    @classmethod
-    def of(cls, given: Iterable[Topology]) -> "Chains":
-        """The chains of the given models."""
-        topologies = list(given)
-        shape = (len(topologies), max(len(topology.states) for topology in topologies))
-        chains = cls(np.empty(shape, int), np.zeros(shape), np.zeros((*shape, shape[1])))
-        for row, (states, start, transitions) in enumerate(topologies):
-            size = len(states)
-            chains.states[row, :size], chains.states[row, size:] = states, states[0]
-            chains.start[row, :size], chains.transitions[row, :size, :size] = start, transitions
-        return chains
-
-    def endless(self) -> np.ndarray:
-        """Whether each chain can come to a state from which no exit can be reached, shape (N,)."""
-        reaches = reachable(self.transitions)
-        entered = np.vecmat(self.start, reaches) > 0
-        can_leave = np.matvec(reaches, shortfall(self.transitions)) > 0
-        return (entered & ~can_leave).any(axis=1)
-
-
-def expected_visits(first: Chains, second: Chains) -> Float64Array:
+def expected_visits(first: PaddedChains, second: PaddedChains) -> Float64Array:
     """Expected number of frames that two independent chains spend in each pair of states.
 
     Counting stops when either chain exits (Silva and Narayanan, section 2.3). The result, of shape
@@ -64,12 +33,12 @@ def expected_visits(first: Chains, second: Chains) -> Float64Array:
     raise InputError("ADD does not exist: the models' transitions let both run for ever.")
 
 
-def expected_frames(chains: Chains) -> Float64Array:
+def expected_frames(chains: PaddedChains) -> Float64Array:
     """The mean number of frames that each state emits, πᵀ (I − A)⁻¹, shape (N, S).
 
     These are the visits that a chain shares with a clock of one state that never exits.
     """
-    clock = Chains(np.zeros((1, 1), int), np.ones((1, 1)), np.ones((1, 1, 1)))
+    clock = PaddedChains.of([Topology(np.zeros(1, int), np.ones(1), np.ones((1, 1)))])
     return expected_visits(chains, clock)[:, :, 0, 0]
 
 

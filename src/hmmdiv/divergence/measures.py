@@ -20,7 +20,7 @@ class Measurement(NamedTuple):
     measures: dict[str, Estimate | None]
 
 
-def measure(models: ModelSet, methods: Sequence[str], seed: int) -> Measurement:
+def measure_models(models: ModelSet, methods: Sequence[str], seed: int) -> Measurement:
     """Under each method the mean and the median of RADD; and separability.
 
     Plain `gadd` is always the paper's. With fewer than two models, no measure has a value.

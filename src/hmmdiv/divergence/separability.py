@@ -11,9 +11,10 @@ and separability is Σ_i q_i P(i).
 import numpy as np
 
 from hmmdiv.arrays import Float64Array
-from hmmdiv.divergence.chains import Chains, expected_frames
+from hmmdiv.divergence.chains import expected_frames
 from hmmdiv.divergence.checks import require_all_to_end, require_comparable
 from hmmdiv.errors import InputError
+from hmmdiv.model.chains import PaddedChains
 from hmmdiv.model.model_set import ModelSet
 
 
@@ -24,7 +25,7 @@ def mean_posterior(models: ModelSet, divergences: Float64Array) -> float:
     """
     require_comparable(models, models)
     require_all_to_end(models)
-    chains = Chains.of(models.topologies.values())
+    chains = PaddedChains.of(models.topologies.values())
     counts = models.phone_counts or dict.fromkeys(models, 1)
     frames = expected_frames(chains) * [[counts.get(name, 0)] for name in models]
     if not frames.any():

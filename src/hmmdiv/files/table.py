@@ -38,7 +38,7 @@ def unquoted(cell: str) -> str:
     return unprotect(cell[1:-1].replace('""', '"') if quoted else cell)
 
 
-def read_table(path: Path, required: Collection[str], names: Mapping[str, str]) -> Table:
+def read_spreadsheet(path: Path, required: Collection[str], names: Mapping[str, str]) -> Table:
     """Read the table whose header is the first row that has the required columns.
 
     `names` gives the file's own name for a column, by the name that it should take.

@@ -9,7 +9,7 @@ from hmmdiv.arrays import Float32Array, IntArray
 from hmmdiv.corpus.manifest import Word
 from hmmdiv.inference.chains import chains_of
 from hmmdiv.inference.transcripts import compile_transcript
-from hmmdiv.kernels.gaussians import expand, prepare, score, tile
+from hmmdiv.kernels.gaussians import expand, gaussians_of, score, tile
 from hmmdiv.kernels.networks import NOTHING, expand_network
 from hmmdiv.kernels.trellis import MAX_CELLS, lay_out, traverse
 from hmmdiv.model.model_set import ModelSet
@@ -41,7 +41,7 @@ class Aligner:
         self._names = [*(name for name in models if name != PAUSE), PAUSE]
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._chains = chains_of(models, self._names)
-        self._gaussians = prepare(*models.mixtures, np.float32)
+        self._gaussians = gaussians_of(*models.mixtures, np.float32)
 
     def align(self, frames: Float32Array, words: Sequence[Word]) -> Alignment | None:
         """None if the frames are too few for the transcript. Every phone must have a model."""

@@ -11,7 +11,7 @@ from hmmdiv.inference.chains import side_by_side
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.loop import Grammar
 from hmmdiv.kernels import simd
-from hmmdiv.kernels.gaussians import IMPOSSIBLE, prepare, tile
+from hmmdiv.kernels.gaussians import IMPOSSIBLE, gaussians_of, tile
 from hmmdiv.kernels.phone_loop import Loop, decode
 from hmmdiv.model.model_set import ModelSet
 
@@ -54,7 +54,7 @@ class Decoder:
             scored=scored,
             own=(np.arange(units + -units % _LANES) < scored).astype(np.float32),
         )
-        self._gaussians = prepare(*models.mixtures, np.float32)
+        self._gaussians = gaussians_of(*models.mixtures, np.float32)
         self._tiles = tile(self._gaussians, distinct.ravel())
 
     def decode(self, frames: Float32Array, first_frame: IntArray) -> list[Hypothesis]:

@@ -14,7 +14,7 @@ from hmmdiv.inference.chains import side_by_side
 from hmmdiv.inference.loop import Grammar
 from hmmdiv.kernels import simd
 from hmmdiv.kernels.compiled import kernel
-from hmmdiv.kernels.gaussians import prepare, score, tile
+from hmmdiv.kernels.gaussians import gaussians_of, score, tile
 from hmmdiv.kernels.occupancy import Occupancy
 from hmmdiv.model.model_set import ModelSet
 
@@ -59,7 +59,7 @@ class LoopPosteriors:
         links = np.exp(grammar.log_weights)
         self._forward, self._backward = steps(links, chains), steps(links.T, chains.swapaxes(0, 1))
         self._scale, self._pool_size = np.float32(acoustic_scale), len(models.mixtures.weights)
-        self.gaussians = prepare(*models.mixtures, np.float32)
+        self.gaussians = gaussians_of(*models.mixtures, np.float32)
         self._tiles = tile(self.gaussians, np.arange(self._pool_size))
 
     def scores(self, expanded: FloatArray) -> FloatArray:

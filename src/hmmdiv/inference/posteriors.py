@@ -10,7 +10,7 @@ from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.inference.chains import chains_of
 from hmmdiv.inference.dataset import Batch, Dataset
 from hmmdiv.inference.transcripts import compile_transcript, joined
-from hmmdiv.kernels.gaussians import Gaussians, expand, prepare
+from hmmdiv.kernels.gaussians import Gaussians, expand, gaussians_of
 from hmmdiv.kernels.occupancy import Expectation, expect
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.symbols import PAUSE, SILENCE
@@ -60,7 +60,7 @@ class TranscribedDataset:
         Transition counts are laid out as `chains_of(models, self.names)`.
         """
         chains = chains_of(models, self.names)
-        gaussians = prepare(*models.mixtures, np.float32)
+        gaussians = gaussians_of(*models.mixtures, np.float32)
 
         def find_and_work(batch: Batch, frames: Float32Array) -> Result:
             expanded = expand(gaussians, frames)

@@ -10,7 +10,7 @@ from hmmdiv.files.text import read_lines
 from hmmdiv.interchange import limits
 from hmmdiv.interchange.foreign import ForeignModelSet
 from hmmdiv.interchange.scanner import Scanner
-from hmmdiv.model.mixtures import Mixtures, pooled
+from hmmdiv.model.mixtures import Mixtures, concatenate_mixtures
 from hmmdiv.model.model_set import ModelSet, Topology
 
 _MAX_ID = 2**31 - 1
@@ -146,7 +146,7 @@ class _Parser(Scanner):
         self.expect("<NUMPDFS>")
         pdfs = [self.pdf(features) for _ in range(self.integer(1, _MAX_ID))]
         limits.require_room(self.path, len(pdfs), max(pdf.weights.size for pdf in pdfs), features)
-        return pooled(pdfs)
+        return concatenate_mixtures(pdfs)
 
     def pdf(self, features: int) -> Mixtures:
         self.expect("<DiagGMM>")

@@ -15,7 +15,7 @@ from hmmdiv.files.whole import written_whole
 
 
 def folders() -> list[Path]:
-    """Entries are read from any of these, and written to the first that allows it."""
+    """Return the cache's folders. All are read, and the first that allows it is written."""
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, "hmmdiv")]
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
@@ -23,13 +23,13 @@ def folders() -> list[Path]:
 
 
 def entry_name(label: str, *depends_on: object) -> str:
-    """Every entry also depends on the interpreter."""
+    """Return a file name that changes with `depends_on` and with the interpreter."""
     described = repr((sys.implementation.cache_tag, depends_on))
     return f"{label}-{hashlib.sha256(described.encode()).hexdigest()[:32]}"
 
 
 def read(name: str) -> bytes | None:
-    """An entry's content, unless it is missing or damaged."""
+    """Return an entry's content, or None if it is missing or damaged."""
     for folder in folders():
         with suppress(OSError):
             stored = (folder / name).read_bytes()
@@ -39,7 +39,7 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, content: bytes) -> bool:
-    """Whether any folder took the entry."""
+    """Store an entry, and return whether any folder could be written."""
     for folder in folders():
         with suppress(OSError):
             with written_whole(folder / name) as partial:

@@ -24,7 +24,7 @@ _TILE_TERMS = 1_000_000 if simd.has_avx512() else 8_000_000
 
 
 class Gaussians(NamedTuple):
-    """A pool of K mixtures of M components, as coefficients of expanded frames of width W."""
+    """K pdfs (mixtures) of M components, as coefficients of expanded frames of width W."""
 
     coefficients: FloatArray  # (K, M, W)
     centre: FloatArray  # (D,)
@@ -39,10 +39,10 @@ class Tiles(NamedTuple):
     components: int
 
 
-def prepare(
+def gaussians_of(
     weights: Float64Array, means: Float64Array, variances: Float64Array, dtype: DTypeLike
 ) -> Gaussians:
-    """The coefficients of mixtures of shapes (K, M), (K, M, D) and (K, M, D)."""
+    """Return the coefficients of mixtures of shapes (K, M), (K, M, D) and (K, M, D)."""
     present = weights > 0
     dimensions = means.shape[2]
     centre = means[present].mean(axis=0).astype(dtype)
@@ -62,7 +62,7 @@ def prepare(
 
 @kernel
 def expand(gaussians: Gaussians, frames: FloatArray) -> FloatArray:
-    """[z, z², 1, 0…] of each frame: (T, D) to (T, W)."""
+    """Return [z, z², 1, 0…] for each frame of a (T, D) array, in shape (T, W)."""
     coefficients, centre, scale = gaussians
     count, dimensions = frames.shape
     width, lanes = coefficients.shape[2], simd.lanes_of(frames)
@@ -114,7 +114,7 @@ def tile(gaussians: Gaussians, states: IntArray) -> Tiles:
 
 @kernel
 def score(tiles: Tiles, expanded: FloatArray) -> FloatArray:
-    """Each frame's log-likelihood in each tiled state: (T, W) to (T, at least K).
+    """Return each frame's log-likelihood in each tiled state, in shape (T, at least K).
 
     The columns past K are finite padding, so that a vector may be loaded from any real column.
     """

@@ -11,7 +11,7 @@ from hmmdiv.kernels.trellis import START, Graph
 NOTHING = -1
 
 
-class Chains(NamedTuple):
+class PackedChains(NamedTuple):
     """The Markov chains of numbered models, end to end.
 
     A model of S states has an (S + 1, S + 1) matrix: its last row holds the start, its last column
@@ -19,7 +19,7 @@ class Chains(NamedTuple):
     """
 
     first_state: IntArray  # (models + 1,) into states
-    states: IntArray  # indices into the pool of mixtures
+    states: IntArray  # each state's pdf, as an index into the set's mixtures
     first_transition: IntArray  # (models + 1,) into log_transitions
     log_transitions: Float64Array
 
@@ -33,16 +33,16 @@ class Network(NamedTuple):
 
 
 class Expansion(NamedTuple):
-    """A network's state graph, with the way back to the models."""
+    """A network's graph of states, with the pdfs and transitions that its parts come from."""
 
     graph: Graph
-    states: IntArray  # the pool index of each column of log-likelihoods that the graph needs
+    states: IntArray  # the pdf of each column of log-likelihoods that the graph needs
     first_node: IntArray  # (U + 1,)
     transitions: IntArray  # (A, 3) the entries of log_transitions in each arc, or NOTHING
 
 
 @kernel
-def expand_network(network: Network, chains: Chains, pool_size: int) -> Expansion:
+def expand_network(network: Network, chains: PackedChains, pdf_count: int) -> Expansion:
     """Replace each unit by its states, and each link by arcs from every exit to every start."""
     units, links, link_weights = network
     first_state, model_states, first_transition, log_transitions = chains
@@ -51,8 +51,8 @@ def expand_network(network: Network, chains: Chains, pool_size: int) -> Expansio
         first_node[unit + 1] = first_node[unit] + first_state[model + 1] - first_state[model]
     nodes = first_node[-1]
 
-    columns, states = np.empty(nodes, np.int64), np.empty(pool_size, np.int64)
-    column_of, used = np.full(pool_size, NOTHING), 0
+    columns, states = np.empty(nodes, np.int64), np.empty(pdf_count, np.int64)
+    column_of, used = np.full(pdf_count, NOTHING), 0
     for unit, model in enumerate(units):
         for i in range(first_node[unit + 1] - first_node[unit]):
             state = model_states[first_state[model] + i]

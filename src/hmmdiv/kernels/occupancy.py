@@ -1,4 +1,4 @@
-"""Which state, and which of its components, emitted each frame: the heart of an E-step."""
+"""The E-step: posteriors of states and of their components, and the sums that they weight."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from hmmdiv.arrays import Float64Array, FloatArray, IntArray
 from hmmdiv.kernels import simd
 from hmmdiv.kernels.compiled import kernel
 from hmmdiv.kernels.gaussians import Gaussians, score, tile
-from hmmdiv.kernels.networks import NOTHING, Chains, Network, expand_network
+from hmmdiv.kernels.networks import NOTHING, Network, PackedChains, expand_network
 from hmmdiv.kernels.trellis import MAX_CELLS, lay_out, traverse
 
 LEAST_POSTERIOR = 1e-5
@@ -34,11 +34,11 @@ class Occupancy(NamedTuple):
 
 
 class Expectation(NamedTuple):
-    """What forward-backward finds in several utterances."""
+    """The results of forward-backward on several utterances."""
 
     log_likelihoods: Float64Array  # of each utterance; −inf if its network has no path
     occupancy: Occupancy
-    transition_counts: Float64Array  # laid out as Chains.log_transitions
+    transition_counts: Float64Array  # laid out as PackedChains.log_transitions
 
 
 @kernel
@@ -52,14 +52,14 @@ def _grown(array: np.ndarray, size: int) -> np.ndarray:
 @kernel
 def expect(
     networks: Networks,
-    chains: Chains,
+    chains: PackedChains,
     gaussians: Gaussians,
     expanded: FloatArray,
     first_frame: IntArray,
     acoustic_scale: float,
     backward: bool,
 ) -> Expectation:
-    """Forward-backward on each utterance, scoring only the states in its network."""
+    """Run forward-backward on each utterance, scoring only the states in its network."""
     lanes, least = simd.lanes_of(expanded), simd.fill(expanded, LEAST_POSTERIOR)
     log_likelihoods = np.empty(len(first_frame) - 1)
     transition_counts = np.zeros(len(chains.log_transitions))
@@ -78,8 +78,8 @@ def expect(
                 scaled = simd.load(emissions, at) * simd.fill(emissions, acoustic_scale)
                 simd.store(emissions, at, scaled)
         # Given literal constants, numba would compile a second copy of `traverse`.
-        best, max_cells = bool(np.bool_(False)), int(np.int64(MAX_CELLS))
-        found = traverse(lay_out(graph, expanded), emissions, best, backward, max_cells)
+        viterbi, max_cells = bool(np.bool_(False)), int(np.int64(MAX_CELLS))
+        found = traverse(lay_out(graph, expanded), emissions, viterbi, backward, max_cells)
         log_likelihoods[u], posteriors = found.log_likelihood, found.posteriors
 
         for arc in range(len(transitions)):
@@ -110,12 +110,12 @@ def expect(
 def component_posteriors(
     gaussians: Gaussians, expanded: FloatArray, occupancy: Occupancy
 ) -> FloatArray:
-    """Each of N state posteriors shared among the state's M components: (M, at least N)."""
+    """Return the posteriors of the M components of N occupied states, in shape (M, at least N)."""
     coefficients = gaussians.coefficients
     _, components, width = coefficients.shape
     lanes, count = simd.lanes_of(expanded), len(occupancy.frames)
     stride = lanes * (count // lanes + 1)
-    shares = np.zeros((components, stride), expanded.dtype)
+    posteriors = np.zeros((components, stride), expanded.dtype)
     if components > 1:
         for n in range(count):
             frame, state = occupancy.frames[n] * width, occupancy.states[n] * components * width
@@ -124,32 +124,33 @@ def component_posteriors(
                 for w in range(0, width, lanes):
                     row = simd.load(coefficients, state + m * width + w)
                     product = simd.multiply_add(row, simd.load(expanded, frame + w), product)
-                shares[m, n] = simd.total(product)
+                posteriors[m, n] = simd.total(product)
 
-    posteriors = np.zeros(stride, expanded.dtype)
+    of_states = np.zeros(stride, expanded.dtype)
     for n in range(count):
-        posteriors[n] = occupancy.posteriors[n]
+        of_states[n] = occupancy.posteriors[n]
     for n in range(0, stride, lanes):
-        top, summed = simd.load(shares, n), simd.fill(shares, 0)
+        top, summed = simd.load(posteriors, n), simd.fill(posteriors, 0)
         for m in range(1, components):
-            top = simd.maximum(top, simd.load(shares, m * stride + n))
+            top = simd.maximum(top, simd.load(posteriors, m * stride + n))
         for m in range(components):
-            share = simd.exp(simd.load(shares, m * stride + n) - top)
-            simd.store(shares, m * stride + n, share)
-            summed = summed + share
-        factor = simd.load(posteriors, n) / summed
+            likelihood = simd.exp(simd.load(posteriors, m * stride + n) - top)
+            simd.store(posteriors, m * stride + n, likelihood)
+            summed = summed + likelihood
+        factor = simd.load(of_states, n) / summed
         for m in range(components):
-            simd.store(shares, m * stride + n, simd.load(shares, m * stride + n) * factor)
-    return shares
+            at = m * stride + n
+            simd.store(posteriors, at, simd.load(posteriors, at) * factor)
+    return posteriors
 
 
 @kernel
 def moments(
-    expanded: FloatArray, occupancy: Occupancy, shares: FloatArray, pool_size: int
+    expanded: FloatArray, occupancy: Occupancy, posteriors: FloatArray, pdf_count: int
 ) -> Float64Array:
-    """The posterior-weighted sum of [z, z², 1] for every Gaussian, in float64: (K, M, W)."""
-    components, width = len(shares), expanded.shape[1]
-    sums, frame = np.zeros((pool_size, components, width)), np.empty(width)
+    """Return the posterior-weighted sum of [z, z², 1] for every Gaussian, in shape (K, M, W)."""
+    components, width = len(posteriors), expanded.shape[1]
+    sums, frame = np.zeros((pdf_count, components, width)), np.empty(width)
     lanes, current = simd.lanes_of(sums), -1
     chosen = np.empty(components, np.int64)
     for n in range(len(occupancy.frames)):
@@ -160,12 +161,12 @@ def moments(
         count = 0
         for m in range(components):  # without a branch, which would be mispredicted half the time
             chosen[np.uint64(count)] = m
-            count += shares[m, n] > LEAST_POSTERIOR
+            count += posteriors[m, n] > LEAST_POSTERIOR
         for k in range(count):
             m = chosen[k]
-            share = simd.fill(sums, shares[m, n])
+            posterior = simd.fill(sums, posteriors[m, n])
             row = (occupancy.states[n] * components + m) * width
             for w in range(0, width, lanes):
-                added = simd.multiply_add(share, simd.load(frame, w), simd.load(sums, row + w))
+                added = simd.multiply_add(posterior, simd.load(frame, w), simd.load(sums, row + w))
                 simd.store(sums, row + w, added)
     return sums

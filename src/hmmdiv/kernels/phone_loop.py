@@ -96,7 +96,7 @@ def _forward(loop: Loop, emissions: FloatArray, scores: FloatArray) -> float:
 def decode(
     loop: Loop, gaussians: Gaussians, tiles: Tiles, frames: FloatArray, first_frame: IntArray
 ) -> Paths:
-    """The best sequence of units in each utterance."""
+    """Return the best sequence of units in each utterance."""
     count, (states, width) = len(first_frame) - 1, loop.exits.shape
     longest = 0
     for n in range(count):

@@ -2,8 +2,8 @@
 
 Scores stay in the log domain, because on real speech the true path can fall further under a
 frame's best than float64 can express. Only the forward pass reads the log-likelihoods. The
-backward pass hands each node's posterior to its predecessors in proportion to their forward
-scores, and so visits only the few nodes that hold any.
+backward pass divides each node's posterior among its predecessors in proportion to their
+forward scores, and so visits only the few nodes that hold any.
 """
 
 from typing import NamedTuple
@@ -50,12 +50,12 @@ class Diagonals(NamedTuple):
 
 
 class Traversal(NamedTuple):
-    """With no path through the graph, the log-likelihood is −inf and the rest is empty or zero."""
+    """The results of `traverse`. With no path, the log-likelihood is −inf and the rest is void."""
 
     log_likelihood: float
-    posteriors: FloatArray  # (T, columns), unless the best path was asked for
+    posteriors: FloatArray  # (T, columns), from forward-backward only
     arc_counts: Float64Array  # (A,) how often each arc is taken, in expectation
-    path: IntArray  # (T,) the best path's nodes, if that is what was asked for
+    path: IntArray  # (T,) the best path's nodes, from Viterbi only
 
 
 @kernel
@@ -100,7 +100,7 @@ def lay_out(graph: Graph, like: FloatArray) -> Diagonals:
 
 @kernel
 def _forward(
-    graph: Diagonals, emissions: FloatArray, start: int, end: int, scores: FloatArray, best: bool
+    graph: Diagonals, emissions: FloatArray, start: int, end: int, scores: FloatArray, viterbi: bool
 ) -> float:
     """Fill scores[1:] for steps start to end, from scores[0]. Step T enters the end node.
 
@@ -127,7 +127,7 @@ def _forward(
             for k in diagonals:
                 origin = simd.load(scores, before + sources[np.uint64(k)])
                 top = simd.maximum(top, origin + simd.load(log_weights, k * lanes))
-            if not best:
+            if not viterbi:
                 summed = zero
                 for k in diagonals:
                     origin = simd.load(scores, before + sources[np.uint64(k)])
@@ -145,33 +145,33 @@ def _forward(
 
 
 @kernel
-def _hand_back(
+def _backward(
     graph: Diagonals,
     scores: FloatArray,
     start: int,
     end: int,
-    held: FloatArray,
+    gamma: FloatArray,
     flows: FloatArray,
     posteriors: FloatArray,
 ) -> None:
-    """Pass posteriors back from step end − 1 to step start − 1. held[t % 2] is those of step t."""
+    """Pass posteriors back from step end − 1 to start − 1. gamma[t % 2] holds those of step t."""
     _, columns, first, sources, log_weights, _ = graph
     lanes, stride = simd.lanes_of(scores), scores.shape[1]
     zero, negligible = simd.fill(scores, 0), simd.fill(scores, _NEGLIGIBLE)
-    shares = np.empty(len(log_weights), scores.dtype)
+    arrivals = np.empty(len(log_weights), scores.dtype)
     for t in range(end - 1, start - 1, -1):
         before = (t - start) * stride + lanes
         now, earlier = (t & 1) * stride + lanes, (1 - (t & 1)) * stride + lanes
         for block in range(len(first) - 1):
-            posterior = simd.load(held, now + block * lanes)
+            posterior = simd.load(gamma, now + block * lanes)
             holders = simd.lanes_above(posterior, negligible)
             if t < len(posteriors):
                 remaining = holders
                 while remaining:
                     node = block * lanes + simd.lowest_bit(remaining)
-                    posteriors[t, columns[node]] += held[t & 1, lanes + node]
+                    posteriors[t, columns[node]] += gamma[t & 1, lanes + node]
                     remaining &= remaining - 1
-            simd.store(held, now + block * lanes, zero)
+            simd.store(gamma, now + block * lanes, zero)
             if not holders:
                 continue
             diagonals = range(first[block], first[block + 1])
@@ -180,17 +180,18 @@ def _hand_back(
                 arriving = simd.load(scores, before + sources[k]) + simd.load(
                     log_weights, k * lanes
                 )
-                simd.store(shares, k * lanes, arriving)
+                simd.store(arrivals, k * lanes, arriving)
                 top = simd.maximum(top, arriving)
             for k in diagonals:
-                share = simd.exp(simd.load(shares, k * lanes) - top)
-                simd.store(shares, k * lanes, share)
-                summed = summed + share
+                arrival = simd.exp(simd.load(arrivals, k * lanes) - top)
+                simd.store(arrivals, k * lanes, arrival)
+                summed = summed + arrival
             posterior = simd.zero_below(posterior, negligible) / summed
             for k in diagonals:
-                flow = posterior * simd.load(shares, k * lanes)
+                flow = posterior * simd.load(arrivals, k * lanes)
                 simd.store(flows, k * lanes, simd.load(flows, k * lanes) + flow)
-                simd.store(held, earlier + sources[k], simd.load(held, earlier + sources[k]) + flow)
+                at = earlier + sources[k]
+                simd.store(gamma, at, simd.load(gamma, at) + flow)
 
 
 @kernel
@@ -209,9 +210,9 @@ def _trace_back(graph: Diagonals, scores: FloatArray, start: int, end: int, path
 
 @kernel
 def traverse(
-    graph: Diagonals, emissions: FloatArray, best: bool, backward: bool, max_cells: int
+    graph: Diagonals, emissions: FloatArray, viterbi: bool, backward: bool, max_cells: int
 ) -> Traversal:
-    """Sum over all paths for a (T, columns) matrix of log-likelihoods, or find the `best` one.
+    """Run forward-backward, or `viterbi`, on a (T, columns) matrix of log-likelihoods.
 
     Without `backward`, only the log-likelihood is computed.
     """
@@ -223,12 +224,12 @@ def traverse(
     checkpoints = np.full((segments, stride), IMPOSSIBLE, emissions.dtype)
     checkpoints[0, lanes + START] = 0
 
-    sums = backward and not best
+    sums = backward and not viterbi
     posteriors = np.zeros((frames if sums else 0, emissions.shape[1]), emissions.dtype)
     arc_counts = np.zeros(len(graph.slots))
-    path = np.full(steps + 1 if backward and best else 2, graph.nodes)
-    held = np.zeros((2, stride), emissions.dtype)
-    held[frames & 1, lanes + graph.nodes] = 1
+    path = np.full(steps + 1 if backward and viterbi else 2, graph.nodes)
+    gamma = np.zeros((2, stride), emissions.dtype)
+    gamma[frames & 1, lanes + graph.nodes] = 1
     flows = np.zeros(len(graph.log_weights), emissions.dtype)
 
     # Segments run first to last, and then back again.
@@ -238,7 +239,7 @@ def traverse(
         start, end = segment * span, min(steps, (segment + 1) * span)
         for at in range(stride):
             scores[0, at] = checkpoints[segment, at]
-        lowered = _forward(graph, emissions, start, end, scores, best)
+        lowered = _forward(graph, emissions, start, end, scores, viterbi)
         if turn < segments:
             log_likelihood += lowered
         if turn == segments - 1 and lowered > -np.inf:
@@ -249,7 +250,7 @@ def traverse(
             for at in range(stride):
                 checkpoints[segment + 1, at] = scores[span, at]
         elif sums:
-            _hand_back(graph, scores, start, end, held, flows, posteriors)
+            _backward(graph, scores, start, end, gamma, flows, posteriors)
         elif backward:
             _trace_back(graph, scores, start, end, path)
     for arc in range(len(arc_counts)):

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from hmmdiv.arrays import Float64Array
 from hmmdiv.errors import InputError
-from hmmdiv.kernels.gaussians import expand, prepare, score, tile
+from hmmdiv.kernels.gaussians import expand, gaussians_of, score, tile
 from hmmdiv.kernels.trellis import MAX_CELLS, START, Graph, Traversal, lay_out, traverse
 from hmmdiv.model.mixtures import Mixtures
 
@@ -24,7 +24,7 @@ class Evaluator:
         graph = Graph(
             states, np.where(sources == len(states), START, sources), targets, log_weights
         )
-        self._gaussians = prepare(*mixtures, np.float64)
+        self._gaussians = gaussians_of(*mixtures, np.float64)
         self._tiles = tile(self._gaussians, states)
         self._graph = lay_out(graph, np.empty((0, 0)))
         self._dimensions = mixtures.means.shape[2]
@@ -46,9 +46,9 @@ class Evaluator:
         ]
         return np.asarray(blocks[0] if len(blocks) == 1 else np.concatenate(blocks), np.float64)
 
-    def traverse(self, features: ArrayLike, *, best: bool, backward: bool) -> Traversal:
+    def traverse(self, features: ArrayLike, *, viterbi: bool, backward: bool) -> Traversal:
         """Sum over all paths or find the best. Going backward needs at least one path."""
-        found = traverse(self._graph, self.emissions(features), best, backward, MAX_CELLS)
+        found = traverse(self._graph, self.emissions(features), viterbi, backward, MAX_CELLS)
         if backward and found.log_likelihood == -np.inf:
             raise InputError(
                 "No path through this model has that many frames. Give a longer or shorter "

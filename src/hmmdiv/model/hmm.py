@@ -93,16 +93,16 @@ class Hmm:
 
     def log_likelihood(self, features: ArrayLike) -> float:
         """The natural log of the density of (T, D) features; −inf if no path has T frames."""
-        return self._evaluator.traverse(features, best=False, backward=False).log_likelihood
+        return self._evaluator.traverse(features, viterbi=False, backward=False).log_likelihood
 
     def viterbi(self, features: ArrayLike) -> BestPath:
         """The best path's log-likelihood, and its state at each frame."""
-        found = self._evaluator.traverse(features, best=True, backward=True)
+        found = self._evaluator.traverse(features, viterbi=True, backward=True)
         return BestPath(found.log_likelihood, found.path)
 
     def posteriors(self, features: ArrayLike) -> Float64Array:
         """The probability of each state at each frame given all the frames, shape (T, S)."""
-        found = self._evaluator.traverse(features, best=False, backward=True)
+        found = self._evaluator.traverse(features, viterbi=False, backward=True)
         return found.posteriors[:, : self.states].astype(np.float64)
 
     def state_log_likelihoods(self, features: ArrayLike) -> Float64Array:

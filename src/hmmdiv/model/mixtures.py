@@ -23,7 +23,7 @@ class Mixtures(NamedTuple):
         return Mixtures(self.weights[states], self.means[states], self.variances[states])
 
 
-def pooled(pools: Sequence[Mixtures]) -> Mixtures:
+def concatenate_mixtures(pools: Sequence[Mixtures]) -> Mixtures:
     """One pool of all the given mixtures, in order, the smaller padded with absent components."""
     components = max(pool.weights.shape[1] for pool in pools)
     shape = (sum(len(pool.weights) for pool in pools), components, pools[0].means.shape[2])

@@ -9,7 +9,7 @@ import numpy as np
 from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.errors import InputError
 from hmmdiv.model.hmm import Hmm, closed_chain
-from hmmdiv.model.mixtures import Mixtures, pooled
+from hmmdiv.model.mixtures import Mixtures, concatenate_mixtures
 from hmmdiv.settings.divergence import MIN_EXAMPLES
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.symbols import NON_SPEECH
@@ -90,7 +90,7 @@ class ModelSet(Mapping[str, Hmm]):
         for name, hmm in models.items():
             topologies[name] = Topology(first + np.arange(hmm.states), hmm.start, hmm.transitions)
             first += hmm.states
-        return cls(pooled([hmm.mixtures for hmm in models.values()]), topologies)
+        return cls(concatenate_mixtures([hmm.mixtures for hmm in models.values()]), topologies)
 
     def select(self, names: Iterable[str]) -> "ModelSet":
         """The set of the named models alone, in the order given."""

@@ -38,7 +38,7 @@ class MmiStatistics(NamedTuple):
     objective: Fit
 
 
-def contrast(
+def accumulate_mmi(
     models: ModelSet, data: TranscribedDataset, settings: TrainingSettings
 ) -> MmiStatistics:
     """The E-step. Where both give a frame to the same state, the two posteriors cancel."""
@@ -86,7 +86,7 @@ def improve(
     pulled = before if prior is None else _with_prior(before, prior, settings.prior_frames)
     for attempt in range(_ATTEMPTS):
         updated, counts = _update(models, pulled, caution=2.0**attempt)
-        after = contrast(updated, data, settings)
+        after = accumulate_mmi(updated, data, settings)
         if after.objective.log_likelihood >= before.objective.log_likelihood:
             return updated, counts, after
     return models, counts, before

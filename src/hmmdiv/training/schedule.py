@@ -59,9 +59,9 @@ def train(
                 statistics = with_prior(statistics, prior, settings.prior_frames)
             models, counts = update(models, statistics)
             if settings.mmi_iterations and number + 1 == mmi_from:
-                contrast = mmi.contrast(models, heard, settings)
+                contrast = mmi.accumulate_mmi(models, heard, settings)
         else:
-            contrast = contrast or mmi.contrast(models, heard, settings)
+            contrast = contrast or mmi.accumulate_mmi(models, heard, settings)
             models, counts, contrast = mmi.improve(models, contrast, heard, settings, prior)
 
         # The next E-step measures these models for free, unless they are about to change.

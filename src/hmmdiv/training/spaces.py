@@ -8,7 +8,7 @@ from hmmdiv.adaptation.transforms import spliced
 from hmmdiv.arrays import Float32Array, IntArray
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.posteriors import Posteriors, TranscribedDataset
-from hmmdiv.kernels.gaussians import expand, prepare
+from hmmdiv.kernels.gaussians import expand, gaussians_of
 from hmmdiv.kernels.occupancy import component_posteriors, moments
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.features import STATICS
@@ -59,7 +59,7 @@ def _retrained(
     aligner: ModelSet, data: TranscribedDataset, models: ModelSet, dataset: Dataset
 ) -> ModelSet:
     """Single-pass retraining: update `models` on `speech` by the aligner's posteriors on `data`."""
-    gaussians = prepare(*models.mixtures, np.float32)
+    gaussians = gaussians_of(*models.mixtures, np.float32)
 
     def batch_sums(posteriors: Posteriors) -> BatchSums:
         batch, _, aligning, expanded, found = posteriors

@@ -9,7 +9,7 @@ from hmmdiv.corpus.sources import stamp
 from hmmdiv.corpus.times import set_times
 from hmmdiv.corpus.walk import walk
 from hmmdiv.errors import InputError
-from hmmdiv.files.table import read_table
+from hmmdiv.files.table import read_spreadsheet
 
 
 def read(request: Request) -> Corpus:
@@ -24,7 +24,7 @@ def read(request: Request) -> Corpus:
 
 def read_entries(path: Path, request: Request) -> list[Entry]:
     """The rows of a table. Its audio paths start at its folder, or at `corpus.audio`."""
-    table = read_table(path, ("audio", "speaker"), request.settings.columns)
+    table = read_spreadsheet(path, ("audio", "speaker"), request.settings.columns)
     if not {"text", "phones"} & set(table.columns):
         raise InputError(
             f"{path} has neither a text nor a phones column, only: {', '.join(table.columns)}. "

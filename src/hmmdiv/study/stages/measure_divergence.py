@@ -9,12 +9,13 @@ from pathlib import Path
 
 from hmmdiv.arrays import Float64Array
 from hmmdiv.divergence.add import add_matrices, global_mean, one_a_frame
-from hmmdiv.divergence.chains import Chains, expected_frames
+from hmmdiv.divergence.chains import expected_frames
 from hmmdiv.divergence.estimate import Estimate
-from hmmdiv.divergence.measures import measure
+from hmmdiv.divergence.measures import measure_models
 from hmmdiv.divergence.states import state_divergence, with_bound
 from hmmdiv.files.tsv import print_rows, read_rows, write_rows
 from hmmdiv.files.whole import written_whole
+from hmmdiv.model.chains import PaddedChains
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.storage import read_models
 from hmmdiv.parallel import map_in_order
@@ -54,7 +55,7 @@ def run(
         experiment, iteration = job
         key = (experiment.group, experiment.fold, iteration)
         models = read_models(experiment.models(iteration)).select(phones[experiment.group])
-        add, values = measure(models, methods, seed)
+        add, values = measure_models(models, methods, seed)
         lines = (_add_lines((*key, method), pairs[experiment.group], add[method]) for method in add)
         return "".join(lines), [(*key, name, *_cells(value)) for name, value in values.items()]
 
@@ -113,7 +114,7 @@ def _line_start(experiments: Row) -> str:
 
 
 def _durations(models: ModelSet) -> dict[str, float]:
-    frames = expected_frames(Chains.of(models.topologies.values())).sum(axis=1)
+    frames = expected_frames(PaddedChains.of(models.topologies.values())).sum(axis=1)
     return dict(zip(models, frames.tolist(), strict=True))
 
 
