@@ -12,15 +12,12 @@ from hmmdiv.corpus.elan import elan_media, read_elan
 from hmmdiv.corpus.textgrid import read_textgrid
 from hmmdiv.corpus.tiers import Annotation, Interval, Tier, choose_tier
 from hmmdiv.errors import InputError
+from hmmdiv.files.audio_limits import AUDIO_SUFFIXES
 from hmmdiv.files.text import read_text
 
-__all__ = ["AUDIO_SUFFIXES", "Interval", "pair_files", "read_transcript", "utterances_beside"]
+__all__ = ["Interval", "pair_files", "read_transcript", "utterances_beside"]
 
-# Where a recording has several files of a kind, the earliest here is used.
-AUDIO_SUFFIXES = (
-    *("wav", "flac", "sph", "aif", "aiff", "ogg", "opus", "mp3"),
-    *("m4a", "aac", "webm", "mp4", "mov", "wma"),
-)
+# Where a recording has several transcripts, the earliest here is used.
 TEXT_SUFFIXES = ("lab", "trn", "txt")
 TIERED_SUFFIXES = ("textgrid", "cha", "eaf")
 # As much as an utterance's end may lie past the recording's.

@@ -23,6 +23,8 @@ class Entry:
     start: float | None = None
     end: float | None = None
     channel: int | None = None
+    rate: int | None = None
+    """The rate in Hz that a command in wav.scp converts the recording to."""
     columns: dict[str, str] = field(default_factory=dict)
     """Age, split and whatever else is known, as text, by `files.table.column_key`."""
     places: dict[str, str] = field(default_factory=dict)

@@ -230,6 +230,7 @@ def _utterance(entry: Entry) -> Utterance:
     return Utterance(
         *(entry.name, entry.speaker, entry.group, entry.split, entry.audio, entry.seconds),
         *(entry.words, entry.start, entry.end, entry.channel, entry.age, entry.fold),
+        rate=entry.rate,
     )
 
 
