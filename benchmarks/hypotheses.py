@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 
 from benchmarks.table import Check
+from hmmdiv.corpus.manifest import read_manifest
 from hmmdiv.files.tsv import read_rows
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.loop import Grammar, phone_loop
-from hmmdiv.inference.scoring import count_errors, scored_phones
+from hmmdiv.inference.phone_errors import count_errors, percent_accuracy
+from hmmdiv.inference.scoring import scored_phones
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.study.layout import Experiment
+from hmmdiv.study.layout import Experiment, Layout
 
 Phones = Mapping[str, Sequence[str]]
 """By utterance."""
@@ -23,7 +25,7 @@ LEAST_AGREEMENT = 98
 def accuracy(references: Phones, heard: Phones) -> float:
     """In per cent. An utterance with no hypothesis is all deletions."""
     errors = sum(sum(count_errors(said, heard.get(name, []))) for name, said in references.items())
-    return 100 * (1 - errors / sum(map(len, references.values())))
+    return float(percent_accuracy(errors, sum(map(len, references.values()))))
 
 
 def agreement(ours: Phones, theirs: Phones) -> Check:
@@ -32,13 +34,16 @@ def agreement(ours: Phones, theirs: Phones) -> Check:
     return Check(f"{share:.1f}% of phones the same", share >= LEAST_AGREEMENT)
 
 
-def read_hypotheses(cell: Experiment, iteration: int) -> tuple[Phones, Phones]:
-    """A group's references and hypotheses."""
+def read_hypotheses(cell: Experiment, iteration: int) -> Phones:
+    """A group's hypotheses."""
     rows = [row for row in read_rows(cell.hypotheses) if int(row["iteration"]) == iteration]
-    return (
-        {row["utterance"]: row["reference"].split() for row in rows},
-        {row["utterance"]: row["hypothesis"].split() for row in rows},
-    )
+    return {row["utterance"]: row["hypothesis"].split() for row in rows}
+
+
+def read_references(results: Layout, cell: Experiment) -> Phones:
+    """A group's test references in their first pronunciations, as the peers are scored."""
+    utterances = read_manifest(results.utterances, cell.group)
+    return {u.name: u.phones for u in utterances if u.split == "test"}
 
 
 def default_grammar(models: ModelSet) -> Grammar:

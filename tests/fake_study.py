@@ -6,7 +6,8 @@ import numpy as np
 
 from hmmdiv.corpus.manifest import Utterance, Word, write_manifest
 from hmmdiv.files.tsv import write_rows
-from hmmdiv.inference.scoring import count_errors, scored_phones
+from hmmdiv.inference.phone_errors import count_errors
+from hmmdiv.inference.scoring import scored_phones
 from hmmdiv.settings.study import Study
 from hmmdiv.study.layout import Layout
 
@@ -117,10 +118,10 @@ def _write_cell(experiment, tested, phones, iterations, scoring_map, rng):
                 for side in (utterance.phones, np.repeat(heard, rng.poisson(0.1, len(wrong)) ^ 1))
             )
             texts = " ".join(said), " ".join(heard)
-            rows.append([iteration, utterance.name, *texts, *count_errors(said, heard)])
-    errors = ["substitutions", "deletions", "insertions"]
+            rows.append([iteration, utterance.name, *texts, *count_errors(said, heard), len(said)])
+    counts = ["substitutions", "deletions", "insertions", "reference_phones"]
     write_rows(
-        experiment.hypotheses, ["iteration", "utterance", "reference", "hypothesis", *errors], rows
+        experiment.hypotheses, ["iteration", "utterance", "reference", "hypothesis", *counts], rows
     )
 
 

@@ -15,6 +15,7 @@ from benchmarks.hypotheses import (
     agreement,
     default_grammar,
     read_hypotheses,
+    read_references,
     recognise,
 )
 from benchmarks.processes import Usage, run
@@ -84,7 +85,7 @@ def measure(setting: Setting) -> Iterator[Row]:
     study, kaldi = default_study(setting), _Kaldi(setting)
     cell, test = study.typical_cell(), read_clips(study, "test")
     final = load_models(cell.models(ITERATIONS))
-    references, heard = read_hypotheses(cell, ITERATIONS)
+    references, heard = read_references(study.results, cell), read_hypotheses(cell, ITERATIONS)
     ours, gaussians = accuracy(references, heard), final.mixtures.weights.size
 
     def our_cpu(stage: str) -> float:

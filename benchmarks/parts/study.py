@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import htk
-from benchmarks.hypotheses import accuracy, agreement, read_hypotheses
+from benchmarks.hypotheses import accuracy, agreement, read_hypotheses, read_references
 from benchmarks.processes import Usage, run
 from benchmarks.setting import Setting
 from benchmarks.speech import ITERATIONS, read_clips
@@ -56,7 +56,10 @@ def measure(setting: Setting) -> Iterator[Row]:
         sum(group["cpu_seconds"][stage] for group in groups)
         for stage in ("features", "training", "decoding")
     )
-    ours = [accuracy(*read_hypotheses(cell, ITERATIONS)) for cell in study.cells]
+    ours = [
+        accuracy(read_references(study.results, cell), read_hypotheses(cell, ITERATIONS))
+        for cell in study.cells
+    ]
     their_accuracy = [group["accuracy"][-1] for group in groups]
     as_accurate = Check(
         f"mean accuracy {mean(ours):.2f}, HTK's {mean(their_accuracy):.2f}",
@@ -103,7 +106,7 @@ def _with_htk_models(setting: Setting, study: Study, theirs: Path) -> tuple[floa
     heard: dict[str, Sequence[str]] = {}
     hvite: dict[str, Sequence[str]] = {}
     for cell in copy.cells:
-        heard |= read_hypotheses(cell, ITERATIONS)[1]
+        heard |= read_hypotheses(cell, ITERATIONS)
         hvite |= htk.read_heard(theirs / cell.group / "heard.mlf")
     shutil.rmtree(copy.folder)
     return cpu, agreement(heard, hvite)

@@ -348,7 +348,7 @@ $defs:
     type: object
   RecognitionSettings:
     additionalProperties: false
-    description: The phone loop.
+    description: The phone loop, and how its hypotheses are scored.
     properties:
       bigram:
         default: group
@@ -382,6 +382,16 @@ $defs:
           trains the recipe a second time, without them.
         title: Tune
         type: boolean
+      pronunciations:
+        default: any
+        description: Which of a word's listed pronunciations scoring takes as right.
+        enum:
+        - any
+        - first
+        title: Pronunciations
+        type:
+        - string
+        - number
     title: RecognitionSettings
     type: object
   ReportSettings:

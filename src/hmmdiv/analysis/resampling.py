@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hmmdiv.arrays import Float64Array
+from hmmdiv.inference.phone_errors import percent_accuracy
 
 RESAMPLES = 2000
 FEW_SPEAKERS = 5
@@ -47,14 +48,10 @@ def resample_speakers(speakers: pd.DataFrame, seed: int) -> Accuracies:
         if count == 1:
             times[:] = np.nan
         accuracies[str(recipe), str(group)] = Accuracy(
-            _percent(errors.sum(axis=0), phones.sum(axis=0)),
-            _percent(times @ errors, times @ phones),
+            percent_accuracy(errors.sum(axis=0), phones.sum(axis=0)),
+            percent_accuracy(times @ errors, times @ phones),
         )
     return accuracies
-
-
-def _percent(errors: Float64Array, phones: Float64Array) -> Float64Array:
-    return 100 * (phones - errors) / np.where(phones > 0, phones, np.nan)
 
 
 def interval(resampled: Float64Array) -> Any:

@@ -104,7 +104,7 @@ class TrainingSettings(Section):
 
 
 class RecognitionSettings(Section):
-    """The phone loop."""
+    """The phone loop, and how its hypotheses are scored."""
 
     bigram: Literal["group", "shared", "none"] = Field(
         "group",
@@ -119,6 +119,10 @@ class RecognitionSettings(Section):
         False,
         description="Search from that weight and penalty for the best on held-out training "
         "speakers. This trains the recipe a second time, without them.",
+    )
+    pronunciations: Literal["any", "first"] = Field(
+        "any",
+        description="Which of a word's listed pronunciations scoring takes as right.",
     )
 
 

@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from dataclasses import replace
 
 from hmmdiv.kernels import cache
 from hmmdiv.study.digest import code_digest
@@ -22,7 +23,7 @@ def run() -> None:
 
 
 def _use_every_kernel() -> None:
-    """Compute the features of a little noise, train on it and recognise it."""
+    """Compute the features of a little noise, train on it, recognise it and score it."""
     import numpy as np
 
     from hmmdiv.corpus.manifest import Utterance, Word
@@ -31,6 +32,7 @@ def _use_every_kernel() -> None:
     from hmmdiv.inference.decode import Decoder
     from hmmdiv.inference.loop import phone_loop
     from hmmdiv.inference.posteriors import TranscribedDataset
+    from hmmdiv.inference.scoring import Scorer
     from hmmdiv.settings.recipe import RecipeSections
     from hmmdiv.training.accumulate import accumulate
     from hmmdiv.training.flat_start import flat_start
@@ -43,3 +45,4 @@ def _use_every_kernel() -> None:
     accumulate(models, data)
     assert models.bigram is not None
     Decoder(models, phone_loop(models.bigram, 1, 0)).decode(frames, dataset.batches[0].first_frame)
+    Scorer([replace(utterance, words=[Word("a", ["a", "b"])])], {}).score([["b"]])

@@ -18,7 +18,8 @@ from hmmdiv.inference.bigram import perplexity
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.loop import phone_loop
-from hmmdiv.inference.scoring import Errors, Scorer
+from hmmdiv.inference.phone_errors import Errors
+from hmmdiv.inference.scoring import Scorer
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.storage import read_models
 from hmmdiv.settings.divergence import DivergenceSettings
@@ -78,7 +79,8 @@ def _scores(
         for other, tested in stored.side("test", experiment.fold).by_group().items():
             dataset = adapted(models, tested)
             surprise = round(perplexity(bigram, tested.utterances), 4)
-            for speaker, counts in _errors_by_speaker(decoder, dataset, folding).items():
+            scorer = Scorer(dataset.utterances, folding, search.pronunciations)
+            for speaker, counts in _errors_by_speaker(decoder, dataset, scorer).items():
                 yield experiment.group, experiment.fold, other, speaker, *counts.tolist(), surprise
         where = f", fold {experiment.fold}" if experiment.fold else ""
         print(
@@ -86,14 +88,11 @@ def _scores(
         )
 
 
-def _errors_by_speaker(
-    decoder: Decoder, dataset: Dataset, folding: Mapping[str, str]
-) -> dict[str, IntArray]:
+def _errors_by_speaker(decoder: Decoder, dataset: Dataset, scorer: Scorer) -> dict[str, IntArray]:
     counts: dict[str, IntArray] = defaultdict(lambda: np.zeros(4, np.int64))
-    scorer = Scorer((u.phones for u in dataset.utterances), folding)
     scored = scorer.score(decoder.transcribe(dataset))
     for utterance, one in zip(dataset.utterances, scored, strict=True):
-        counts[utterance.speaker] += (*one.errors, len(one.reference))
+        counts[utterance.speaker] += (*one.errors, one.reference_phones)
     return counts
 
 

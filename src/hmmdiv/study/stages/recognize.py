@@ -9,14 +9,15 @@ from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.bigram import perplexity
 from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.loop import phone_loop
-from hmmdiv.inference.scoring import Errors, Scorer, accuracy
+from hmmdiv.inference.phone_errors import Errors
+from hmmdiv.inference.scoring import Scorer, accuracy
 from hmmdiv.model.storage import read_models
 from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.study.datasets import StoredDataset
 from hmmdiv.study.layout import Layout
 from hmmdiv.study.search import record_search, study_bigram, tuned
 
-COLUMNS = ("iteration", "utterance", "reference", "hypothesis", *Errors._fields)
+COLUMNS = ("iteration", "utterance", "reference", "hypothesis", *Errors._fields, "reference_phones")
 
 
 def run(
@@ -40,14 +41,15 @@ def run(
     settings = tuned(settings, layout, recipe, experiment.fold)
     bigram = study_bigram(models, settings, layout, experiment.fold)
     grammar = phone_loop(bigram, settings.bigram_weight, settings.insertion_penalty)
-    scorer = Scorer((u.phones for u in tested.utterances), layout.folding())
+    scorer = Scorer(tested.utterances, layout.folding(), settings.pronunciations)
 
     def rows() -> Iterator[tuple[object, ...]]:
         for iteration in range(first, last + 1):
             current = read_models(experiment.models(iteration))
             scored = scorer.score(Decoder(current, grammar).transcribe(dataset.adapted_to(current)))
-            for utterance, (said, heard, errors) in zip(tested.utterances, scored, strict=True):
-                yield iteration, utterance.name, " ".join(said), " ".join(heard), *errors
+            for utterance, one in zip(tested.utterances, scored, strict=True):
+                texts = " ".join(one.reference), " ".join(one.hypothesis)
+                yield iteration, utterance.name, *texts, *one.errors, one.reference_phones
             print(
                 f"{recipe}/{place}: iteration {iteration}, accuracy {accuracy(scored):.2f}",
                 file=sys.stderr,

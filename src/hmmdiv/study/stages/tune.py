@@ -36,7 +36,9 @@ def run(
     for group, models in final_models(kept, settings).items():
         if dataset := held_out.get(group):
             bigram = chosen_bigram(models, settings.recognition, kept.utterances)
-            scorer = Scorer((u.phones for u in dataset.utterances), layout.folding())
+            scorer = Scorer(
+                dataset.utterances, layout.folding(), settings.recognition.pronunciations
+            )
             trials.append((models, bigram, adapted(models, dataset), scorer))
 
     def mean_accuracy(point: Point) -> float:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from hmmdiv.analysis.folds import average_folds
-from hmmdiv.analysis.resampling import COUNTS, ERRORS
+from hmmdiv.analysis.resampling import COUNTS
 from hmmdiv.analysis.tables import read_table
-from hmmdiv.inference.scoring import aligned_pairs
+from hmmdiv.inference.phone_errors import aligned_pairs
 from hmmdiv.study.layout import Experiment, Layout
 
 
@@ -62,10 +62,8 @@ def _stacked(paths: dict[Experiment, Path]) -> pd.DataFrame:
 
 def _errors_by_speaker(hypotheses: pd.DataFrame, utterances: pd.DataFrame) -> pd.DataFrame:
     speakers = dict(zip(utterances["utterance"], utterances["speaker"], strict=True))
-    lengths = {text: len(text.split()) for text in hypotheses["reference"].unique()}
-    counts = hypotheses[["group", "iteration", *ERRORS]].assign(
-        speaker=hypotheses["utterance"].map(speakers),
-        reference_phones=hypotheses["reference"].map(lengths),
+    counts = hypotheses[["group", "iteration", *COUNTS]].assign(
+        speaker=hypotheses["utterance"].map(speakers)
     )
     return counts.groupby(["group", "speaker", "iteration"], sort=False).sum().reset_index()
 
