@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
 
-from hmmdiv.analysis.clustering import cluster_phones
+from hmmdiv.analysis.clustering import cluster_phones, leaf_order
 from hmmdiv.analysis.matrices import AddMatrix, MatrixKey
 from hmmdiv.analysis.phones import closer_table, pairs_table, phones_table
 
@@ -38,12 +37,15 @@ def test_phones_scored_as_one_share_their_mean_radd():
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(2, 25))
-def test_clusters_are_scipys_average_linkage(seed, count):
+def test_a_merges_height_is_the_mean_radd_between_its_clusters(seed, count):
     rng = np.random.default_rng(seed)
-    distances, own = rng.uniform(1, 9, count * (count - 1) // 2), rng.uniform(0, 5, count)
-    matrix = AddMatrix([*map(str, range(count))], squareform(distances) + (own[:, None] + own) / 2)
-    joined = np.zeros((count, count))
-    for left, right, height in cluster_phones(matrix):
-        joined[np.ix_([*map(int, left)], [*map(int, right)])] = height
-    expected = squareform(cophenet(linkage(distances, "average")))
-    np.testing.assert_allclose(joined + joined.T, expected)
+    # RADD may be negative, where a model is closer to another than to itself.
+    distances = squareform(rng.uniform(-1, 9, count * (count - 1) // 2))
+    own = rng.uniform(0, 5, count)
+    matrix = AddMatrix([*map(str, range(count))], distances + (own[:, None] + own) / 2)
+    merges = cluster_phones(matrix)
+    assert sorted(leaf_order(matrix), key=int) == matrix.phones
+    assert merges[0].height == pytest.approx(squareform(distances).min())
+    for left, right, height in merges:
+        between = distances[np.ix_([*map(int, left)], [*map(int, right)])]
+        assert height == pytest.approx(between.mean())

@@ -1,10 +1,11 @@
-"""Average-linkage clustering of phones. SciPy's takes longer to import than this takes to run."""
+"""Average-linkage clustering of phones by RADD."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmdiv.analysis.matrices import AddMatrix
+from hmmdiv.arrays import Float64Array
 
 
 class Merge(NamedTuple):
@@ -15,20 +16,23 @@ class Merge(NamedTuple):
     height: float
 
 
+def phone_linkage(matrix: AddMatrix) -> Float64Array:
+    """SciPy's linkage matrix. The distance is the mean of RADD(a, b) and RADD(b, a)."""
+    from scipy.cluster.hierarchy import linkage
+
+    distances = ((matrix.radd + matrix.radd.T) / 2)[np.triu_indices(len(matrix.phones), 1)]
+    return np.asarray(linkage(distances, "average")) if len(distances) else np.empty((0, 4))
+
+
 def cluster_phones(matrix: AddMatrix) -> list[Merge]:
-    """The merges, lowest first. The distance is the mean of RADD(a, b) and RADD(b, a)."""
-    distances = (matrix.radd + matrix.radd.T) / 2
-    np.fill_diagonal(distances, np.inf)
-    clusters = [[phone] for phone in matrix.phones]
+    """The merges, lowest first. The cluster with the matrix's earlier phone goes on the left."""
+    clusters = [[index] for index in range(len(matrix.phones))]
     merges = []
-    for _ in clusters[1:]:
-        first, second = divmod(int(distances.argmin()), len(distances))
-        left, right = clusters[first], clusters[second]
-        merges.append(Merge(left, right, float(distances[first, second])))
-        clusters[first] = left + right
-        summed = len(left) * distances[first] + len(right) * distances[second]
-        distances[first] = distances[:, first] = summed / len(clusters[first])
-        distances[second] = distances[:, second] = np.inf
+    for first, second, height, _ in phone_linkage(matrix).tolist():
+        left, right = sorted([clusters[int(first)], clusters[int(second)]])
+        clusters.append(left + right)
+        names = [[matrix.phones[index] for index in side] for side in (left, right)]
+        merges.append(Merge(names[0], names[1], height))
     return merges
 
 

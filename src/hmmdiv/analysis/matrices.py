@@ -8,6 +8,7 @@ import pandas as pd
 
 from hmmdiv.analysis.tables import damaged
 from hmmdiv.arrays import Float64Array
+from hmmdiv.divergence.radd import relative
 
 
 class AddMatrix(NamedTuple):
@@ -18,8 +19,8 @@ class AddMatrix(NamedTuple):
 
     @property
     def radd(self) -> Float64Array:
-        """Each row less its phone's ADD from itself (Silva and Narayanan, equation 13)."""
-        return self.add - np.diag(self.add)[:, None]
+        """Each row less its phone's ADD from itself."""
+        return relative(self.add)
 
     def in_order(self, phones: Sequence[str]) -> "AddMatrix":
         """The matrix of these phones, in this order."""

@@ -1,4 +1,4 @@
-"""ADD between all the models of two sets, and RADD and GADD from it (Silva and Narayanan, 2004)."""
+"""ADD between all the models of two sets, and GADD from it (Silva and Narayanan, 2004)."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from hmmdiv.arrays import Float64Array
 from hmmdiv.divergence.blocks import blocks_of
 from hmmdiv.divergence.chains import expected_visits
 from hmmdiv.divergence.checks import require_comparable, require_one_to_end
+from hmmdiv.divergence.radd import relative
 from hmmdiv.divergence.states import StateDivergence
 from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import ModelSet
@@ -48,11 +49,6 @@ def add_matrices(
 def one_a_frame(first: Mixtures, second: Mixtures) -> Float64Array:
     """The cost under which ADD is the number of frames that two models are expected to share."""
     return np.ones((len(first.weights), len(second.weights)))
-
-
-def relative(add: Float64Array) -> Float64Array:
-    """RADD(a, b) = ADD(a, b) − ADD(a, a) (equation 13), over the last two axes."""
-    return add - np.diagonal(add, axis1=-2, axis2=-1)[..., None]
 
 
 def global_mean(add: Float64Array) -> Float64Array:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmdiv.arrays import Float64Array
-from hmmdiv.divergence.add import add_matrices, global_mean, relative
+from hmmdiv.divergence.add import add_matrices, global_mean
 from hmmdiv.divergence.estimate import Estimate, mean_and_error
+from hmmdiv.divergence.radd import relative
 from hmmdiv.divergence.separability import mean_posterior
 from hmmdiv.divergence.states import state_divergence
 from hmmdiv.model.model_set import ModelSet
