@@ -6,7 +6,7 @@ import pytest
 from fake_study import PHONES, RARE, fake_study
 from scipy import stats
 
-from hmmdiv.analysis.tables import read_table, select
+from hmmdiv.analysis.tables import read_table, rows_where
 from hmmdiv.settings.report import ReportSettings
 from hmmdiv.settings.study import Study
 from hmmdiv.study.stages import correlate, draw
@@ -33,10 +33,10 @@ def tables(output):
 
 
 def test_accuracy_sums_the_errors_of_every_test_utterance(output, tables):
-    rows = select(read_table(output / "recipes/a/07/hypotheses.tsv"), iteration=3)
+    rows = rows_where(read_table(output / "recipes/a/07/hypotheses.tsv"), iteration=3)
     errors = rows[["substitutions", "deletions", "insertions"]].to_numpy().sum()
     phones = len(" ".join(rows["reference"]).split())
-    found = select(tables["iterations"], recipe="a", group="07", iteration=3).iloc[0]
+    found = rows_where(tables["iterations"], recipe="a", group="07", iteration=3).iloc[0]
     assert found["reference_phones"] == phones
     assert found["accuracy"] == pytest.approx(100 * (phones - errors) / phones, rel=1e-9)
     assert found["accuracy_low"] < found["accuracy"] < found["accuracy_high"]
@@ -49,22 +49,24 @@ def test_the_training_log_passes_through_without_its_times(tables):
 
 def test_gadd_can_be_had_again_from_the_add_table(tables):
     key = {"recipe": "b", "group": "18+", "iteration": 2}
-    add = select(tables["add"], **key, method="bound")
+    add = rows_where(tables["add"], **key, method="bound")
     gadd = add["add"].mean() - add["add"][add["phone"] == add["other"]].mean()
-    assert select(tables["iterations"], **key)["gadd"].item() == pytest.approx(gadd, rel=1e-8)
+    assert rows_where(tables["iterations"], **key)["gadd"].item() == pytest.approx(gadd, rel=1e-8)
 
 
 def test_windows_are_every_nine_iterations_and_then_all(tables):
-    rows = select(tables["correlations"], group="6", measure="gadd")
+    rows = rows_where(tables["correlations"], group="6", measure="gadd")
     assert rows[["recipe", "first_iteration", "last_iteration"]].to_numpy().tolist() == [
         *(["a", 1, 9], ["a", 2, 10], ["a", 3, 11], ["a", 1, 11], ["b", 1, 4])
     ]
 
 
 def test_correlations_over_iterations_are_scipys(tables):
-    rows = select(tables["correlations"], recipe="a", group="8-10")
-    log = select(tables["iterations"], recipe="a", group="8-10").set_index("iteration", drop=False)
-    measures = select(tables["measures"], recipe="a", group="8-10")
+    rows = rows_where(tables["correlations"], recipe="a", group="8-10")
+    log = rows_where(tables["iterations"], recipe="a", group="8-10").set_index(
+        "iteration", drop=False
+    )
+    measures = rows_where(tables["measures"], recipe="a", group="8-10")
     series = log.drop(columns="gadd").join(
         measures.pivot(index="iteration", columns="measure", values="value")
     )
@@ -87,32 +89,36 @@ def test_correlations_over_iterations_are_scipys(tables):
 
 
 def test_correlation_across_groups_is_scipys_on_the_common_phones(tables):
-    accuracy = select(tables["iterations"], recipe="b", iteration=4)["accuracy"]
-    gadd = select(tables["common"], recipe="b", method="variational")["gadd_per_frame"]
-    row = select(tables["across_groups"], recipe="b", measure="gadd_variational_per_frame").iloc[0]
+    accuracy = rows_where(tables["iterations"], recipe="b", iteration=4)["accuracy"]
+    gadd = rows_where(tables["common"], recipe="b", method="variational")["gadd_per_frame"]
+    row = rows_where(
+        tables["across_groups"], recipe="b", measure="gadd_variational_per_frame"
+    ).iloc[0]
     assert row["r"] == pytest.approx(stats.pearsonr(gadd, accuracy).statistic, abs=1e-7)
     assert row["rho"] == pytest.approx(stats.spearmanr(gadd, accuracy).statistic, abs=1e-7)
 
 
 def test_phone_correlations_are_scipys_on_the_last_add_and_confusions(tables):
     key = {"recipe": "a", "group": "6", "iteration": 11}
-    add = select(tables["add"], **key, method="bound").pivot(index="phone", columns="other")["add"]
+    add = rows_where(tables["add"], **key, method="bound").pivot(index="phone", columns="other")[
+        "add"
+    ]
     add = add.loc[PHONES, PHONES].to_numpy(float)
-    counts = select(tables["confusions"], **key).pivot(index="phone", columns="heard")["count"]
+    counts = rows_where(tables["confusions"], **key).pivot(index="phone", columns="heard")["count"]
     rates = counts.div(counts.sum(axis=1), axis=0).fillna(0).loc[PHONES, PHONES].to_numpy(float)
     radd, pairs = add - np.diag(add)[:, None], ~np.eye(len(PHONES), dtype=bool)
-    row = select(tables["phone_correlations"], recipe="a", group="6", method="bound").iloc[0]
+    row = rows_where(tables["phone_correlations"], recipe="a", group="6", method="bound").iloc[0]
     assert row["rho_confusion"] == pytest.approx(stats.spearmanr(radd[pairs], rates[pairs])[0])
     assert row["r_recognised"] == pytest.approx(stats.pearsonr(radd.mean(1), np.diag(rates))[0])
-    assert list(select(tables["phones"], recipe="a", group="6", measured=False).phone) == [RARE]
+    assert list(rows_where(tables["phones"], recipe="a", group="6", measured=False).phone) == [RARE]
 
 
 def test_confusions_add_up_to_the_last_iterations_errors(tables):
     kinds = Counter()
-    for phone, heard, count in select(tables["confusions"], recipe="b").to_numpy()[:, -3:]:
+    for phone, heard, count in rows_where(tables["confusions"], recipe="b").to_numpy()[:, -3:]:
         kind = "insertions" if not phone else "deletions" if not heard else "substitutions"
         kinds[kind] += count * (phone != heard)
-    final = select(tables["iterations"], recipe="b", iteration=4)
+    final = rows_where(tables["iterations"], recipe="b", iteration=4)
     assert kinds == final[["substitutions", "deletions", "insertions"]].sum().to_dict()
 
 
@@ -126,8 +132,8 @@ def test_the_groups_table_has_what_makes_groups_unequal(tables):
 
 def test_the_summary_gives_each_groups_result(output, tables):
     summary = (output / "tables/summary.txt").read_text()
-    final = select(tables["iterations"], recipe="a", group="07").iloc[-1]
-    r = select(tables["correlations"], recipe="a", group="07", measure="gadd")["r"].to_numpy()
+    final = rows_where(tables["iterations"], recipe="a", group="07").iloc[-1]
+    r = rows_where(tables["correlations"], recipe="a", group="07", measure="gadd")["r"].to_numpy()
     expected = f"07 {final['accuracy']:.2f} {final['gadd']:.1f} {r[0]:.3f} {r[-1]:.3f}"
     assert expected in " ".join(summary.split())
     assert "r (1-9)   r (1-11)" in summary and "Synthetic" not in summary
@@ -137,21 +143,21 @@ def test_folds_pool_errors_and_average_measures_with_a_standard_error(tmp_path):
     tables = correlated(tmp_path, groups=["6"], recipes=[("a", 3)], folds=3)
     last = tables["iterations"].iloc[-1]
     folds = [read_table(tmp_path / f"recipes/a/6/fold-{k}/hypotheses.tsv") for k in (1, 2, 3)]
-    assert last["deletions"] == select(pd.concat(folds), iteration=3)["deletions"].sum()
+    assert last["deletions"] == rows_where(pd.concat(folds), iteration=3)["deletions"].sum()
     assert tables["speakers"]["speaker"].nunique() == tables["groups"]["test_speakers"][0] == 10
-    gadd = select(read_table(tmp_path / "recipes/a/measures.tsv"), iteration=3, measure="gadd")
+    gadd = rows_where(read_table(tmp_path / "recipes/a/measures.tsv"), iteration=3, measure="gadd")
     expected = [gadd["value"].mean(), stats.sem(gadd["value"])]
     assert [last["gadd"], last["gadd_se"]] == pytest.approx(expected)
     pair = {"iteration": 2, "method": "bound", "phone": "AA", "other": "S"}
-    add = select(read_table(tmp_path / "recipes/a/add.tsv"), **pair)["add"]
-    found = select(tables["add"], **pair)[["add", "add_se"]].to_numpy().tolist()
+    add = rows_where(read_table(tmp_path / "recipes/a/add.tsv"), **pair)["add"]
+    found = rows_where(tables["add"], **pair)[["add", "add_se"]].to_numpy().tolist()
     assert found == [pytest.approx([add.mean(), stats.sem(add)])]
 
 
 def test_too_little_data_gives_empty_cells_with_reasons(tmp_path):
     shape = {"groups": ["6", "7"], "recipes": [("a", 2), ("b", 5)], "speakers": 1}
     tables = correlated(tmp_path, **shape, synthetic=True)
-    short, long = (select(tables["correlations"], recipe=name) for name in "ab")
+    short, long = (rows_where(tables["correlations"], recipe=name) for name in "ab")
     assert short.loc[:, "r":"r_partial_high"].isna().all(axis=None)
     assert set(short["reason"]) == {"fewer than 3 iterations"}
     assert long["r"].notna().all() and long["r_low"].isna().all()

@@ -40,7 +40,7 @@ class MatrixKey(NamedTuple):
 Matrices = dict[MatrixKey, AddMatrix]
 
 
-def add_matrices(add: pd.DataFrame) -> Matrices:
+def matrices_in(add: pd.DataFrame) -> Matrices:
     """Every matrix in the table, in the table's order."""
     codes, names = pd.factorize(pd.concat([add["phone"], add["other"]]))
     names, (rows, columns) = np.array(names, object), codes.reshape(2, -1)
@@ -57,3 +57,6 @@ def add_matrices(add: pd.DataFrame) -> Matrices:
             raise damaged("add.tsv", f"has only part of group {group}'s iteration {iteration}")
         matrices[key] = AddMatrix(list(names[present]), matrix)
     return matrices
+
+
+add_matrices = matrices_in

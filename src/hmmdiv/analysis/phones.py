@@ -5,7 +5,7 @@ import pandas as pd
 
 from hmmdiv.analysis.correlation import pearson, spearman, why_undefined
 from hmmdiv.analysis.matrices import AddMatrix, Matrices, MatrixKey
-from hmmdiv.analysis.tables import select
+from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import gadd_name
 from hmmdiv.arrays import Float64Array
 
@@ -46,8 +46,8 @@ def pairs_table(phones: pd.DataFrame, confusions: pd.DataFrame, final: Matrices)
     columns = [*_KEYS, "method", "phone", "other", "radd", "confusions", "rate"]
     rows = []
     for key, matrix in final.items():
-        own = select(phones, recipe=key.recipe, group=key.group)
-        heard = select(confusions, recipe=key.recipe, group=key.group)
+        own = rows_where(phones, recipe=key.recipe, group=key.group)
+        heard = rows_where(confusions, recipe=key.recipe, group=key.group)
         counts = dict(zip(zip(heard.phone, heard.heard, strict=True), heard["count"], strict=True))
         said = dict(zip(own.scored_as, own.reference_phones, strict=True))
         names, radd = _between_scored(matrix, dict(zip(own.phone, own.scored_as, strict=True)))
@@ -80,7 +80,7 @@ def phone_correlations_table(
     for recipe, group, _, method in final:
         chosen = by_matrix.get((recipe, group, method), [])
         radd, rate = distances[chosen], rates[chosen]
-        own = select(phones, recipe=recipe, group=group)
+        own = rows_where(phones, recipe=recipe, group=group)
         both = own[[gadd_name(method, "mean_radd"), "recognised"]].to_numpy(float)
         mean, recognised = both[~np.isnan(both).any(axis=1)].T
         reasons = (

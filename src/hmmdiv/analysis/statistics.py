@@ -3,7 +3,7 @@
 import pandas as pd
 
 from hmmdiv.analysis import differences, phones, tracking
-from hmmdiv.analysis.matrices import add_matrices
+from hmmdiv.analysis.matrices import matrices_in
 from hmmdiv.analysis.resampling import resample_speakers
 from hmmdiv.analysis.tables import distinct
 from hmmdiv.settings.study import Study
@@ -19,7 +19,7 @@ def with_statistics(gathered: dict[str, pd.DataFrame], study: Study) -> dict[str
     iterations = tracking.iterations_table(
         tables.pop("training"), tables["speakers"], measures, accuracies
     )
-    matrices = add_matrices(tables["add"])
+    matrices = matrices_in(tables["add"])
     last = iterations.groupby("recipe")["iteration"].max().to_dict()
     final = {key: matrix for key, matrix in matrices.items() if key.iteration == last[key.recipe]}
     each_phone = phones.phones_table(tables["phones"], confusions, final)

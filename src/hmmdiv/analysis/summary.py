@@ -3,7 +3,7 @@
 import pandas as pd
 
 from hmmdiv.analysis.resampling import FEW_SPEAKERS
-from hmmdiv.analysis.tables import distinct, select
+from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.analysis.tracking import headline, last_iterations
 
 SYNTHETIC = "Synthetic speech: these results say nothing about real speakers."
@@ -12,16 +12,16 @@ SYNTHETIC = "Synthetic speech: these results say nothing about real speakers."
 def is_synthetic(corpus: pd.DataFrame) -> bool:
     """Whether the corpus table describes synthetic speech."""
     # A spreadsheet saves "false" in capitals.
-    return [text.lower() for text in select(corpus, key="synthetic")["text"]] != ["false"]
+    return [text.lower() for text in rows_where(corpus, key="synthetic")["text"]] != ["false"]
 
 
 def summary_text(tables: dict[str, pd.DataFrame]) -> str:
     """Each recipe and group's final accuracy and GADD, and their correlation over iterations."""
     lines = [SYNTHETIC, ""] if is_synthetic(tables["corpus"]) else []
-    gadd = select(tables["correlations"], measure="gadd")
+    gadd = rows_where(tables["correlations"], measure="gadd")
     for recipe in distinct(tables["groups"], "recipe"):
-        final = last_iterations(select(tables["iterations"], recipe=recipe))
-        few = select(tables["groups"], recipe=recipe)["few_test_speakers"]
+        final = last_iterations(rows_where(tables["iterations"], recipe=recipe))
+        few = rows_where(tables["groups"], recipe=recipe)["few_test_speakers"]
         columns = {
             "group": [name + "*" * flag for name, flag in zip(final.group, few, strict=True)],
             "accuracy %": _numbers(final["accuracy"], 2),
@@ -29,7 +29,7 @@ def summary_text(tables: dict[str, pd.DataFrame]) -> str:
         }
         notes = [f"* fewer than {FEW_SPEAKERS} test speakers"] if few.any() else []
         for whole in (False, True):
-            rows = headline(select(gadd, recipe=recipe), whole=whole)
+            rows = headline(rows_where(gadd, recipe=recipe), whole=whole)
             columns[f"r (1-{rows['last_iteration'].iloc[0]})"] = _numbers(rows["r"], 3)
             notes += [f"- no r: {reason}" for reason in rows["reason"][rows["r"].isna()]]
         lines += [

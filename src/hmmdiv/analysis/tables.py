@@ -79,7 +79,7 @@ def _cell(value: object) -> str:
     return stream.getvalue().removesuffix("\t\n")
 
 
-def select(table: pd.DataFrame, **equal: object) -> pd.DataFrame:
+def rows_where(table: pd.DataFrame, **equal: object) -> pd.DataFrame:
     """The rows whose named columns have the given values."""
     chosen = np.ones(len(table), bool)
     for name, value in equal.items():
@@ -90,3 +90,6 @@ def select(table: pd.DataFrame, **equal: object) -> pd.DataFrame:
 def distinct(table: pd.DataFrame, column: str) -> list[str]:
     """A column's values in the order in which they first appear, which is display order."""
     return list(table[column].unique())
+
+
+select = rows_where

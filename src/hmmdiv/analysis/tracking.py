@@ -14,7 +14,7 @@ from hmmdiv.analysis.resampling import (
     Accuracy,
     interval,
 )
-from hmmdiv.analysis.tables import distinct, select
+from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.arrays import Float64Array
 
 PAPER_STEPS = 9
@@ -41,7 +41,9 @@ def iterations_table(
     low, high = np.hstack([interval(one.resampled) for one in series])
     table.insert(4, "accuracy_low", low)
     table.insert(5, "accuracy_high", high)
-    gadd = select(measures, measure="gadd").rename(columns={"value": "gadd", "value_se": "gadd_se"})
+    gadd = rows_where(measures, measure="gadd").rename(
+        columns={"value": "gadd", "value_se": "gadd_se"}
+    )
     table = table.merge(gadd.filter([*keys, "gadd", "gadd_se"]), how="left", on=keys)
     leading = [*keys, "mixtures", "log_likelihood"]
     order = [*leading, *table.columns.drop(keys), *training.columns.drop(leading)]
@@ -67,8 +69,8 @@ def correlations_table(
     """
     rows = []
     for (recipe, group), accuracy in accuracies.items():
-        log = select(iterations, recipe=recipe, group=group)
-        own = select(measures, recipe=recipe, group=group)
+        log = rows_where(iterations, recipe=recipe, group=group)
+        own = rows_where(measures, recipe=recipe, group=group)
         series = {name: np.full(len(log), np.nan) for name in ["gadd", *distinct(own, "measure")]}
         for name, iteration, value in zip(own.measure, own.iteration, own.value, strict=True):
             series[name][iteration - 1] = value
@@ -152,15 +154,15 @@ def across_groups_table(
     rows = []
     final = last_iterations(iterations)
     for recipe in distinct(groups, "recipe"):
-        facts = select(groups, recipe=recipe).set_index("group")
-        shared = select(common, recipe=recipe)
+        facts = rows_where(groups, recipe=recipe).set_index("group")
+        shared = rows_where(common, recipe=recipe)
         series = {}
         for method in dict.fromkeys(["bound", *distinct(shared, "method")]):
-            own = select(shared, method=method).set_index("group").reindex(facts.index)
+            own = rows_where(shared, method=method).set_index("group").reindex(facts.index)
             series[gadd_name(method)] = own["gadd"]
             series[f"{gadd_name(method)}_per_frame"] = own["gadd_per_frame"]
         series["mean_phone_frames"] = own["mean_phone_frames"]
-        series["log_likelihood"] = select(final, recipe=recipe)["log_likelihood"]
+        series["log_likelihood"] = rows_where(final, recipe=recipe)["log_likelihood"]
         series["bigram_perplexity"] = facts["bigram_perplexity"]
         observed, resampled = final_accuracies(accuracies, recipe, list(facts.index))
         for name, column in series.items():

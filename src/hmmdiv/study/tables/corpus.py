@@ -6,7 +6,7 @@ from collections import Counter
 import pandas as pd
 
 from hmmdiv.analysis.resampling import FEW_SPEAKERS
-from hmmdiv.analysis.tables import read_table, select
+from hmmdiv.analysis.tables import read_table, rows_where
 from hmmdiv.files.tsv import read_rows
 from hmmdiv.study.layout import Layout
 
@@ -51,11 +51,11 @@ def groups_table(layout: Layout, utterances: pd.DataFrame, skipped: pd.DataFrame
     groups_saying = Counter(utterances.drop_duplicates(["group", "prompt"])["prompt"])
     rows = []
     for group in read_table(layout.groups).to_dict("records"):
-        own = select(utterances, group=group["group"])
+        own = rows_where(utterances, group=group["group"])
         tested = own[own["tested_in"] > 0]
         # A prompt is in an utterance's training data if it is also said outside that test set.
         sets_saying = Counter(own.drop_duplicates(["tested_in", "prompt"])["prompt"])
-        lost = int(select(skipped, group=group["group"])["utterances"].sum())
+        lost = int(rows_where(skipped, group=group["group"])["utterances"].sum())
         rows.append(
             {
                 "group": group["group"],
