@@ -10,6 +10,7 @@ from hmmdiv.divergence.separability import mean_posterior
 from hmmdiv.divergence.states import state_divergence
 from hmmdiv.model.hmm import Hmm
 from hmmdiv.model.model_set import ModelSet
+from hmmdiv.parallel import one_blas_thread
 from hmmdiv.settings.divergence import Method
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ def global_divergence(
     return Estimate.of(global_mean(_add(models, None, method, seed)))
 
 
+@one_blas_thread()
 def separability(models: Mapping[str, Hmm]) -> float:
     """The mean posterior probability of a typical frame's own phone, from chance up to 1.
 
@@ -66,6 +68,7 @@ def separability(models: Mapping[str, Hmm]) -> float:
     return mean_posterior(given, state_divergence("variational")(given.mixtures, given.mixtures))
 
 
+@one_blas_thread()
 def _add(
     models: Mapping[str, Hmm], others: Mapping[str, Hmm] | None, method: Method, seed: int
 ) -> Float64Array:

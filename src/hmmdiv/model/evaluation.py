@@ -1,5 +1,7 @@
 """One HMM on one sequence, through the same kernels as training but in float64."""
 
+from contextlib import nullcontext
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,9 +10,12 @@ from hmmdiv.errors import InputError
 from hmmdiv.kernels.gaussians import expand, gaussians_of, score, tile
 from hmmdiv.kernels.trellis import MAX_CELLS, START, Graph, Traversal, lay_out, traverse
 from hmmdiv.model.mixtures import Mixtures
+from hmmdiv.parallel import one_blas_thread
 
 _BLOCK = 256
 """Frames expanded at once. They are twice as wide as the features, and should stay in cache."""
+_FEW_FRAMES = 64
+"""Up to here BLAS is left as it is. Limiting it takes 40 µs, and all else 21 µs on 10 frames."""
 
 
 class Evaluator:
@@ -37,13 +42,14 @@ class Evaluator:
                 f"features has shape {frames.shape}, but this model needs "
                 f"(frames, {self._dimensions})."
             )
-        flat = frames.ravel()
-        if not np.isfinite(flat @ flat):
-            raise InputError("features holds NaN, infinity or numbers too large to square.")
-        blocks = [
-            score(self._tiles, expand(self._gaussians, frames[first : first + _BLOCK]))
-            for first in range(0, max(len(frames), 1), _BLOCK)
-        ]
+        with one_blas_thread() if len(frames) > _FEW_FRAMES else nullcontext():
+            flat = frames.ravel()
+            if not np.isfinite(flat @ flat):
+                raise InputError("features holds NaN, infinity or numbers too large to square.")
+            blocks = [
+                score(self._tiles, expand(self._gaussians, frames[first : first + _BLOCK]))
+                for first in range(0, max(len(frames), 1), _BLOCK)
+            ]
         return np.asarray(blocks[0] if len(blocks) == 1 else np.concatenate(blocks), np.float64)
 
     def traverse(self, features: ArrayLike, *, viterbi: bool, backward: bool) -> Traversal:
