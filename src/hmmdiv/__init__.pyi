@@ -8,3 +8,5 @@ from .interchange.hmmlearn_models import from_hmmlearn as from_hmmlearn
 from .interchange.load import load_models as load_models
 from .model.hmm import Hmm as Hmm
 from .model.model_set import ModelSet as ModelSet
+
+__version__: str
