@@ -114,7 +114,11 @@ def test_windows_files_read_the_same(write, encoding):
         ("output: {{name}}", 2, "not plain text"),
         ("output: \x01", 2, "control character"),
         ("---\nseed: 1", 2, "`---`"),
-        ("groups: &a [*a]", 2, "nested over 20"),
+        ("groups: &a [*a]", 2, "inside its own anchor"),
+        ("groups: " + "[" * 21 + "]" * 21, 2, "nested over 20"),
+        ("model:\n  <<: {chain: 2}\n  states: 3\n  states: 4", 5, "already given on line 4"),
+        ("model:\n  <<: 3", 3, "alias of a section"),
+        ("model:\n  <<:\n    states: 0", 4, "model.states is 0"),
     ],
 )
 def test_a_fault_is_named_once_with_its_line_and_remedy(write, text, line, message):
@@ -151,6 +155,8 @@ def test_what_is_no_config_is_refused(write):
     assert "No such file" in fault(["absent.yaml"])
     assert "corpus is missing" in fault(write("# nothing"))
     assert "key: value" in fault(write("corpus:table"))
+    assert "duplicate anchor" in fault(write("a: &x 1\nb: &x 2"))
+    assert "not valid YAML" in fault(write("%YAML 1.3\n---\na: 1"))
     assert "too large" in fault(write("#" * 300_000))
     assert "nested over" in fault(write("a: " + "[" * 100_000))
     levels = [f"k{n}: &k{n} [{f'*k{n - 1}, ' * 9}]" for n in range(1, 12)]
