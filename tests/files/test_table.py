@@ -56,6 +56,14 @@ def test_unbalanced_quotation_marks_swallow_no_rows(tmp_path):
     assert cells(read(tmp_path, text)) == [["a", '"Go on'], ["b", 'home."'], ["c", '"No," he said']]
 
 
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [('"a" , "well, no" ', "well, no"), ('"a","Go on', '"Go on'), ('a,a 5" nail', 'a 5" nail')],
+)
+def test_quotation_marks_typed_by_hand_move_no_cell(tmp_path, row, text):
+    assert cells(read(tmp_path, f'speaker,text\n{row}\nb,"x"\n')) == [["a", text], ["b", "x"]]
+
+
 def test_a_renamed_column_replaces_one_that_has_its_name(tmp_path):
     table = read(tmp_path, "Child ID,speaker,text\n1,JBL,hi\n", {"speaker": "child_id"})
     assert cells(table) == [["1", "hi"]]

@@ -1,5 +1,6 @@
 """Tables as people save them: CSV with any usual separator, TSV or Excel."""
 
+import csv
 import re
 import warnings
 import zipfile
@@ -27,12 +28,12 @@ class Table(NamedTuple):
 
 
 def column_key(name: str) -> str:
-    """The form in which column names are compared."""
+    """Return the form in which column names are compared."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
 def unquoted(cell: str) -> str:
-    """A cell's text, without the marks that a spreadsheet or hmmdiv put around it."""
+    """Return a cell's text without the marks that a spreadsheet or hmmdiv put around it."""
     cell = cell.strip()
     quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
     return unprotect(cell[1:-1].replace('""', '"') if quoted else cell)
@@ -93,52 +94,35 @@ def _table(path: Path, header: list[str], rows: Iterable[Cells]) -> Table:
 
 
 def _separated(path: Path) -> Iterator[Iterator[Cells]]:
-    """The file's rows under each separator in turn."""
+    """Return the file's rows under each separator in turn."""
     lines = read_text(path).split("\n")
-    for separator in _SEPARATORS:
-        yield _rows(lines, separator)
+    return (_rows(lines, separator) for separator in _SEPARATORS)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Cells]:
-    """Split lines into cells. A quotation mark that opens no well-formed cell is plain text."""
-    cell = re.compile(f' *"((?:[^"]++|"")*+)" *(?={re.escape(separator)}|$)')
-    position = 0
-    while position < len(lines):
-        line, first = lines[position], position + 1
-        position += 1
-        if '"' not in line:
-            yield first, line.split(separator)
-            continue
-        cells, at = [], 0
-        while at <= len(line):
-            quoted = cell.match(line, at)
-            if not quoted and line.startswith('"', at):
-                more = _rest_of_cell(lines, position, separator)
-                longer = "\n".join([line, *more])
-                if more and (quoted := cell.match(longer, at)):
-                    line, position = longer, position + len(more)
-            end = quoted.end() if quoted else (line + separator).index(separator, at)
-            cells.append(quoted[1].replace('""', '"') if quoted else line[at:end])
-            at = end + 1
-        yield first, cells
-
-
-def _rest_of_cell(lines: list[str], position: int, separator: str) -> list[str]:
-    """The further lines of a cell with line breaks in it, or none if they are rows of their own.
+    """Yield each row. Where its quotation marks are not CSV's, a line is a row and they are text.
 
     Common Voice's sentences have unbalanced quotation marks, which must not swallow rows.
     """
-    for last in range(position, len(lines)):
-        inside, mark, _ = lines[last].replace('""', "").partition('"')
-        if separator == "\t" and separator in inside:
-            break
-        if mark:
-            return lines[position : last + 1]
-    return []
+    first = 0
+    while first < len(lines):
+        rest = (lines[at] + "\n" for at in range(first, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells, length = next(reader), reader.line_num
+            if separator == "\t" and any("\t" in cell.partition("\n")[2] for cell in cells):
+                raise csv.Error("the further lines are rows of a TSV")
+        except csv.Error:
+            balanced = separator != "\t" and lines[first].count('"') % 2 == 0
+            quoting = csv.QUOTE_MINIMAL if balanced else csv.QUOTE_NONE
+            [cells] = csv.reader([lines[first]], reader.dialect, strict=False, quoting=quoting)
+            cells, length = [unquoted(c) if c.count('"') == 2 else c for c in cells], 1
+        yield first + 1, cells
+        first += length
 
 
 def _sheets(path: Path) -> Iterator[Iterator[Cells]]:
-    """The rows of each sheet of a workbook."""
+    """Return the rows of each sheet of a workbook."""
     import openpyxl
 
     try:
@@ -158,7 +142,7 @@ def _sheets(path: Path) -> Iterator[Iterator[Cells]]:
 
 
 def _shown(cell: object) -> str:
-    """A cell's text, with the leading zeros that its format shows, as in speaker 007."""
+    """Return a cell's text, with the leading zeros that its format shows, as in speaker 007."""
     value, shape = getattr(cell, "value", None), getattr(cell, "number_format", None) or ""
     if isinstance(value, int | float) and not isinstance(value, bool) and value == int(value):
         return str(int(value)).zfill(len(shape) if set(shape) == {"0"} else 0)
