@@ -94,12 +94,7 @@ def test_an_mp3_is_never_read_short(tmp_path, rate, mode, order):
     assert probe(str(path)).seconds == 3
     # The first frame holds only the length.
     path.write_bytes(content[content.index(content[:2], 4) :])
-    # A quiet first frame makes libsndfile guess too long, which loses nothing.
-    if mode == "CONSTANT" or order == -1:
-        assert 3 <= probe(str(path)).seconds < 3.1
-    else:
-        with pytest.raises(Unusable, match="does not state its length"):
-            probe(str(path))
+    assert 3 <= probe(str(path)).seconds < 3.1
 
 
 def test_joined_mp3s_and_a_cut_one_behind_a_tag_are_caught(tmp_path):
@@ -108,7 +103,33 @@ def test_joined_mp3s_and_a_cut_one_behind_a_tag_are_caught(tmp_path):
     content = b"ID3\3\0\0\0\0\2\1" + bytes(257) + path.read_bytes()
     path.write_bytes(content)
     assert probe(str(path)).seconds == 10
-    for faulty, message in ((content * 2, "to its end"), (content[:-2000], "cut short")):
+    for faulty, message in ((content * 2, "convert it"), (content[:-2000], "cut short")):
         path.write_bytes(faulty)
         with pytest.raises(Unusable, match=message):
             probe(str(path))
+
+
+def test_recordings_and_segments_with_no_sound_are_skipped(tmp_path):
+    speech, zeros = NOISE[:8000], np.zeros(8000)
+    recordings = {
+        "zeros": (zeros, {}, "silent recording"),
+        "constant": (zeros + 0.2, {}, "silent recording"),
+        "dither": (np.sign(speech) / 32768, {}, "silent recording"),
+        "opposed": (np.c_[speech, -speech], {}, "channels cancel"),
+        "nearly-opposed": (np.c_[speech, NOISE[-8000:] / 1000 - speech], {}, "channels cancel"),
+        "dead-channel": (np.c_[zeros, speech], {"channel": 1}, "silent recording"),
+        "silent-segment": (np.r_[speech, zeros], {"start": 0.5, "end": 1}, "silent recording"),
+        "chosen": (np.c_[speech, -speech], {"channel": 2}, None),
+        "one-sided": (np.c_[zeros, speech], {}, None),
+        "quiet": (speech / 1000, {}, None),
+        "long-pause": (np.r_[speech, np.zeros(160000)], {}, None),
+    }
+    rows = rows_of([6, 6])
+    for name, (samples, columns, _) in recordings.items():
+        soundfile.write(tmp_path / f"{name}.wav", samples, 16000)
+        rows.append(rows[0] | {"audio": f"{name}.wav", "utterance": name} | columns)
+    result = prepared(write_table(tmp_path, rows) | {"max_skipped": 1})
+    assert skips_of(result) == {name: kind for name, (*_, kind) in recordings.items() if kind}
+    reasons = {entry.name: reason for entry, _, reason in result.findings.skipped}
+    assert "channel 2 with corpus.channel" in reasons["dead-channel"]
+    assert "no sound from 0.5 to 1 s" in reasons["silent-segment"]

@@ -3,7 +3,7 @@ import pytest
 import soundfile
 
 from hmmdiv.errors import InputError
-from hmmdiv.features.audio import read_audio
+from hmmdiv.features.audio import read_audio, require_audible
 
 
 @pytest.fixture(scope="module")
@@ -55,3 +55,22 @@ def test_an_unreadable_recording_is_named(tmp_path, speech):
     for name in ("missing.wav", "empty.wav", "text.wav", "nan.wav", "cut.flac"):
         with pytest.raises(InputError, match=name):
             read_audio(tmp_path / name)
+
+
+def test_a_recording_with_no_sound_is_refused_as_a_file_and_as_samples(tmp_path, speech):
+    for samples, message in [(0 * speech, "no sound"), (np.c_[speech, -speech], "cancel")]:
+        soundfile.write(tmp_path / "a.wav", samples, 16000)
+        with pytest.raises(InputError, match=rf"a\.wav .*{message}"):
+            read_audio(tmp_path / "a.wav")
+        with pytest.raises(InputError, match=message):
+            require_audible(samples, 16000)
+    np.testing.assert_array_equal(read_audio(tmp_path / "a.wav", channel=1)[0], speech)
+
+
+def test_a_rate_is_lowered_and_never_raised(tmp_path):
+    low, high = (0.3 * np.sin(2 * np.pi * hertz * np.arange(16000) / 16000) for hertz in (500, 6e3))
+    soundfile.write(tmp_path / "a.wav", low + high, 16000)
+    samples, rate = read_audio(tmp_path / "a.wav", rate=8000)
+    assert rate == 8000
+    np.testing.assert_allclose(samples[200:-200], low[::2][200:-200], atol=1e-3)
+    assert read_audio(tmp_path / "a.wav", rate=44100)[1] == 16000

@@ -1,16 +1,16 @@
 """Recordings as one channel of float32 samples, full scale at ±1."""
 
-import os
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
-import soundfile
 from numpy.typing import ArrayLike
 
 from hmmdiv.arrays import Float32Array
 from hmmdiv.errors import InputError
 from hmmdiv.files.audio_limits import LOUDEST, MAX_CHANNELS
+from hmmdiv.files.sound.faults import Unusable
+from hmmdiv.files.sound.opening import Sound, open_sound
+from hmmdiv.files.sound.silent import require_sound
 
 
 def read_audio(
@@ -22,43 +22,47 @@ def read_audio(
 ) -> tuple[Float32Array, int]:
     """The samples from `start` to `end` seconds, and their rate in Hz.
 
-    `channel` counts from 1; None mixes all channels down. The format is told from the file's
-    content, not from its name.
+    `channel` counts from 1; None mixes all channels down. A recording above `rate` is brought down
+    to it. The format is told from the file's content, not from its name. A stretch with no sound
+    is refused.
     """
+    name = str(path)
     try:
-        with (
-            Path(path).open("rb", buffering=0) as stream,
-            # libsndfile closes a descriptor that it cannot read, so it gets one of its own.
-            soundfile.SoundFile(os.dup(stream.fileno())) as sound,
-        ):
-            target, rate = rate, sound.samplerate
-            first = min(round((start or 0) * rate), sound.frames)
-            last = sound.frames if end is None else min(round(end * rate), sound.frames)
-            if first:
-                sound.seek(first)
-            # libsndfile converts in small pieces, but reads its own type in one.
-            dtype: Literal["int16", "float32"] = "int16" if sound.subtype == "PCM_16" else "float32"
-            samples = sound.read(max(last - first, 0), dtype=dtype, always_2d=True)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Restore the recording.") from None
-    except soundfile.LibsndfileError as error:
-        raise InputError(
-            f"{path} cannot be read as audio ({error.error_string.rstrip('.')}). Replace it with "
-            "a whole WAV or FLAC file; `sph2pipe -f wav IN OUT` converts compressed SPHERE."
-        ) from None
-    if channel is not None and not 1 <= channel <= samples.shape[1]:
-        raise InputError(
-            f"{path} has no channel {channel}. Choose one from 1 to {samples.shape[1]}."
-        )
-    try:
+        with open_sound(name, keep=start is not None or end is not None) as sound:
+            first, last = sound.span(start, end)
+            samples = sound.read(first, last)
+        in_memory = sound._replace(read=lambda low, high: samples[low - first : high - first])
+        require_sound(name, in_memory, (first, last), channel)
         signal = mono(samples if channel is None else samples[:, channel - 1])
-        return resampled(signal, rate, target or rate), target or rate
+    except Unusable as fault:
+        raise InputError(fault.args[1]) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    rate = min(rate or sound.rate, sound.rate)
+    return resampled(signal, sound.rate, rate), rate
+
+
+def require_audible(samples: ArrayLike, rate: float) -> None:
+    """Refuse samples that are constant, or whose channels cancel when they are mixed."""
+    scaled = _full_scale(samples)
+    channels = scaled[:, None] if scaled.ndim == 1 else scaled
+    sound = Sound(round(rate), channels.shape[1], len(channels), lambda a, b: channels[a:b])
+    try:
+        require_sound("The recording", sound, (0, sound.frames), None, "Give only channel {}.")
+    except Unusable as fault:
+        raise InputError(fault.args[1]) from None
 
 
 def mono(samples: ArrayLike) -> Float32Array:
     """Mix down (samples,) or (samples, channels). Integers span their type, floats ±1."""
+    scaled = _full_scale(samples)
+    if scaled.ndim == 1:
+        return scaled
+    channels = scaled.shape[1]
+    return scaled[:, 0] if channels == 1 else scaled @ np.full(channels, 1 / channels, np.float32)
+
+
+def _full_scale(samples: ArrayLike) -> Float32Array:
     given = np.asarray(samples)
     if given.ndim not in (1, 2) or (given.ndim == 2 and not 1 <= given.shape[1] <= MAX_CHANNELS):
         raise InputError(
@@ -82,10 +86,7 @@ def mono(samples: ArrayLike) -> Float32Array:
             f"Samples of type {given.dtype} have no known full scale. "
             "Give floats between -1 and 1, or integers of 8, 16 or 32 bits."
         )
-    if scaled.ndim == 1:
-        return scaled
-    channels = scaled.shape[1]
-    return scaled[:, 0] if channels == 1 else scaled @ np.full(channels, 1 / channels, np.float32)
+    return scaled
 
 
 def resampled(samples: Float32Array, rate: float, target: int) -> Float32Array:

@@ -10,3 +10,5 @@ RATE_RANGE = (4000, 768_000)
 MAX_CHANNELS = 64
 LOUDEST = 2.0**32
 """Floats may hold unscaled 32-bit samples. Far past that, float32 spectra would overflow."""
+MAX_DECODED_BYTES = 2**33
+"""Of one compressed recording as float32: twelve hours of one channel at 48 kHz."""

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hmmdiv.corpus.findings import Findings
+from hmmdiv.corpus.manifest import read_manifest, write_manifest
 from hmmdiv.corpus.readers.kaldi import read_listing
 
 
@@ -60,3 +61,30 @@ def test_speechocean762_keeps_each_words_own_phones_in_order(tmp_path):
         ("train", [("a", ["AH"]), ("bee", ["B IY"])]),
         ("test", [("a", ["EY"]), ("bee", ["B IY"])]),
     ]
+
+
+def test_channels_and_rates_are_those_that_kaldi_would_get(tmp_path):
+    write_wav(tmp_path / "r.wav", seconds=1, channels=2)
+    values = {
+        "file": "r.wav",
+        "mixed": "sox r.wav -c 1 -t wav - |",
+        "narrow": "sox -r 16000 r.wav -r 8000 -t wav - remix 2 |",
+        "slowed": "sox -r 8000 r.wav -t wav - |",
+    }
+    files = {
+        "wav.scp": "".join(f"{name} {value}\n" for name, value in values.items()),
+        "segments": "".join(f"{name} {name} 0.25 -1.000\n" for name in values),
+        "text": "".join(f"{name} K AE T\n" for name in values),
+        "utt2spk": "".join(f"{name} {name}\n" for name in values),
+        "spk2age": "".join(f"{name} 6\n" for name in values),
+    }
+    write_files(tmp_path, files)
+    corpus = {"format": "kaldi", "path": str(tmp_path), "transcripts": "phones", "max_skipped": 1}
+    result = prepared(corpus)
+    write_manifest(tmp_path / "manifest.tsv", result.groups["6"])
+    assert [(u.channel, u.rate, u.seconds) for u in read_manifest(tmp_path / "manifest.tsv")] == [
+        *((1, None, 0.75), (None, None, 0.75), (2, 8000, 0.75))
+    ]
+    assert skips_of(result) == {"slowed": "command in wav.scp"}
+    assert "converted by wav.scp to 8000 Hz" in "".join(result.findings.describe_others(None))
+    assert prepared(corpus | {"channel": 2}).groups["6"][0].channel == 2

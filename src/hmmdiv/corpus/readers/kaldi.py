@@ -1,15 +1,19 @@
 """Kaldi data directories: wav.scp, text, utt2spk and perhaps segments, spk2age and the like."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from hmmdiv.corpus.entry import Entry, audio_path
 from hmmdiv.corpus.findings import Findings
-from hmmdiv.corpus.pipes import piped_file
+from hmmdiv.corpus.pipes import Conversion, parse_pipe
 from hmmdiv.corpus.readers import Corpus, Request
 from hmmdiv.corpus.sources import stamp
 from hmmdiv.corpus.times import set_times
 from hmmdiv.errors import InputError
+from hmmdiv.files.sound.faults import Unusable
+from hmmdiv.files.sound.opening import open_sound
 from hmmdiv.files.table import column_key
 from hmmdiv.files.text import read_lines
 
@@ -17,6 +21,7 @@ Listing = dict[str, tuple[int, str]]
 """Each key's line and value."""
 
 _NOT_COLUMNS = {"spk2utt", "utt2spk", "utt2dur", "utt2num_frames", "utt2uniq"}
+_TO_THE_END = re.compile(r"-1(?:\.0*)?(?:[eE][-+]?0+)?")
 
 
 def read(request: Request) -> Corpus:
@@ -63,6 +68,7 @@ def _entries(folder: Path, columns: dict[str, str], request: Request) -> Iterato
         if path.name not in _NOT_COLUMNS and not path.suffix and path.is_file()
     ]
     base = _audio_base(folder, recordings, request)
+    sources = {name: _source(value, base) for name, (_, value) in recordings.items()}
     text_path = folder / "text"
     for name in {**utterances, **texts}:
         line, text = texts.get(name, (0, ""))
@@ -75,7 +81,7 @@ def _entries(folder: Path, columns: dict[str, str], request: Request) -> Iterato
                 entry.columns[column] = found[1]
         recording = _segment(entry, utterances[name][1]) if segmented and place else name
         if place and recording in recordings:
-            _set_audio(entry, recordings[recording][1], base)
+            _set_audio(entry, sources[recording], recordings[recording][1], request)
         elif not entry.fault:
             where = "wav.scp" if place else index.name
             entry.fault = "missing recording", f'"{recording}" is not in {where}. Add it there.'
@@ -90,24 +96,39 @@ def _segment(entry: Entry, value: str) -> str:
     """Apply a line of `segments`, and give its recording. Kaldi counts channels from 0."""
     match value.split():
         case [recording, start, end, *channel] if channel in ([], *([c] for c in "01234567")):
-            set_times(entry, start, "" if end in ("-1", "-1.0", "-1.00") else end)
+            set_times(entry, start, "" if _TO_THE_END.fullmatch(end) else end)
             entry.channel = int(channel[0]) + 1 if channel else None
             return recording
     entry.fault = "bad times", "not a segment. Write: utterance recording start end."
     return ""
 
 
-def _set_audio(entry: Entry, value: str, base: str) -> None:
-    if value.endswith("|"):
-        if not (piped := piped_file(value)):
-            entry.fault = (
-                "command in wav.scp",
-                f'"{value}" does more than convert a file, and commands are never run. '
-                "Save its output as a file, and name that in wav.scp.",
-            )
-            return
-        value, entry.channel = piped[0], piped[1] or entry.channel
-    entry.audio = audio_path(base, value)
+def _source(value: str, base: str) -> Conversion | None:
+    """What a value of wav.scp reads, or None if it is a command that changes the sound."""
+    source = parse_pipe(value) if value.endswith("|") else Conversion(value)
+    if source is None:
+        return None
+    path = audio_path(base, source.file)
+    if source.assumed_rate:
+        # A recording that cannot be opened is named by the check of recordings.
+        with suppress(Unusable), open_sound(path) as sound:
+            if sound.rate != source.assumed_rate:
+                return None
+    return source._replace(file=path)
+
+
+def _set_audio(entry: Entry, source: Conversion | None, value: str, request: Request) -> None:
+    if source is None:
+        entry.fault = (
+            "command in wav.scp",
+            f'"{value}" does more than convert a file, and commands are never run. '
+            "Save its output as a file, and name that in wav.scp.",
+        )
+        return
+    entry.audio, entry.rate = source.file, source.rate
+    # Of several channels that reach it, Kaldi takes the first.
+    chosen = source.channel or entry.channel or request.settings.channel or 1
+    entry.channel = None if source.mixes else chosen
 
 
 def _audio_base(folder: Path, recordings: Listing, request: Request) -> str:
@@ -117,6 +138,6 @@ def _audio_base(folder: Path, recordings: Listing, request: Request) -> str:
     folder = folder.resolve()
     values = sorted(value for _, value in recordings.values())
     sample = values[:: len(values) // 20 + 1]
-    paths = [piped[0] if (piped := piped_file(value)) else value for value in sample]
+    paths = [piped.file if (piped := parse_pipe(value)) else value for value in sample]
     bases = map(str, (folder, *folder.parents[:3], Path.cwd()))
     return max(bases, key=lambda base: sum(stamp(audio_path(base, path))[0] >= 0 for path in paths))
