@@ -21,7 +21,7 @@ from hmmdiv.study.stages import recognize, train, train_pool, tune
 from hmmdiv.study.tables.adaptation import gather_adaptation
 from hmmdiv.training.accumulate import measure_fit
 from hmmdiv.training.dataset import TrainingDataset
-from hmmdiv.training.tuning import final_models
+from hmmdiv.training.series import final_models
 
 SECTIONS = voices.EVERYTHING.model_dump() | {"recognition": {"tune": True}}
 SECTIONS["training"]["pooled_iterations"] = 4

@@ -1,20 +1,12 @@
 """The bigram weight and penalty, chosen on training speakers that the models never heard."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import product
 
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.splits import lot
 from hmmdiv.errors import InputError
-from hmmdiv.inference.dataset import Dataset
-from hmmdiv.inference.posteriors import TranscribedDataset
-from hmmdiv.model.model_set import ModelSet
-from hmmdiv.settings.recipe import RecipeSections
-from hmmdiv.training.flat_start import flat_start
-from hmmdiv.training.pooling import group_start, prior_of
-from hmmdiv.training.schedule import train
 
 HELD_OUT_SHARE = 0.25
 _STEPS = (4, 2, 1)
@@ -40,27 +32,6 @@ def held_out_speakers(training: Sequence[Utterance], seed: int) -> set[str]:
             "out. Merge groups, or turn it off."
         )
     return held
-
-
-def final_models(dataset: Dataset, recipe: RecipeSections) -> dict[str, ModelSet]:
-    """Each group's last models, as the workflow would train them on this speech."""
-
-    def trained(
-        models: ModelSet, data: TranscribedDataset, numbers: range, prior: ModelSet | None
-    ) -> ModelSet:
-        last = deque(train(models, data, recipe.training, numbers, prior), maxlen=1)
-        return last[0].models if last else models
-
-    pooled, own_from = None, recipe.training.pooled_iterations + 1
-    if recipe.pools_groups:
-        data = TranscribedDataset(dataset)
-        pooled = trained(flat_start(data, recipe), data, range(1, own_from), None)
-    models, own = {}, range(own_from, recipe.training.iterations + 1)
-    for group, part in dataset.by_group().items():
-        data = TranscribedDataset(part)
-        start = group_start(data, recipe, pooled)
-        models[group] = trained(start, data, own, prior_of(recipe, pooled))
-    return models
 
 
 def climb(accuracy: Callable[[Point], float], start: Point) -> list[tuple[Point, float]]:

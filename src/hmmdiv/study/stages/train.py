@@ -11,8 +11,7 @@ from hmmdiv.study.datasets import StoredDataset
 from hmmdiv.study.layout import Layout
 from hmmdiv.study.training_log import Row, log_line, log_row
 from hmmdiv.training.flat_start import with_transcripts
-from hmmdiv.training.pooling import group_start, prior_of
-from hmmdiv.training.schedule import train
+from hmmdiv.training.series import train_group
 
 
 def run(
@@ -42,11 +41,8 @@ def run(
 
     if own := range(max(first, shared + 1), last + 1):
         pooled = read_models(pool.models(shared)) if settings.pools_groups else None
-        if own[0] == shared + 1:
-            models = group_start(data, settings, pooled)
-        else:
-            models = read_models(experiment.models(first - 1))
-        for iteration in train(models, data, settings.training, own, prior_of(settings, pooled)):
+        previous = read_models(experiment.models(first - 1)) if first > shared + 1 else None
+        for iteration in train_group(data, settings, own, pooled, previous):
             save_models(iteration.models, experiment.models(iteration.number))
             rows.append(log_row(iteration, settings.training.mmi_iterations > 0))
             print(f"{recipe}/{place}: {log_line(rows[-1])}", file=sys.stderr)

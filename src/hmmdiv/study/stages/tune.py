@@ -14,7 +14,8 @@ from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.study.datasets import StoredDataset
 from hmmdiv.study.layout import Layout
 from hmmdiv.study.search import TUNED
-from hmmdiv.training.tuning import Point, climb, final_models, held_out_speakers
+from hmmdiv.training.series import final_models
+from hmmdiv.training.tuning import Point, climb, held_out_speakers
 
 
 def run(
