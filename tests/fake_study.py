@@ -1,9 +1,11 @@
 """A seeded study folder as the stages before `correlate` leave it, with made-up numbers."""
 
+import itertools
 import json
 
 import numpy as np
 
+from hmmdiv.analysis.tables import distinct, read_table, write_table
 from hmmdiv.corpus.manifest import Utterance, Word, write_manifest
 from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.phone_errors import count_errors
@@ -156,3 +158,45 @@ def _write_divergences(folder, experiments, phones, iterations, rng):
         ("phones", "phone examples measured reason expected_frames", each_phone),
     ]:
         write_rows(folder / f"{name}.tsv", ["group", "fold", *header.split()], rows)
+
+
+def add_optional_tables(output):
+    """Add made-up tables of the diagnostics, warps and MMI to a study's finished tables/."""
+    rng, folder = np.random.default_rng(0), Layout(output).tables
+    log = read_table(folder / "iterations.tsv")
+    late = log["iteration"] > log.groupby("recipe")["iteration"].transform("max") - 3
+    objective = (-1 / log["iteration"] + rng.normal(0, 0.002, len(log))).where(late)
+    write_table(folder / "iterations.tsv", log.assign(mmi_objective=objective))
+    groups, phones = distinct(log, "group"), distinct(read_table(folder / "pairs.tsv"), "phone")
+    frames, lags = np.arange(1, 61), range(11)
+    rows = {name: [] for name in _OPTIONAL}
+    for key in itertools.product(distinct(log, "recipe"), groups):
+        rows["warps"].append([*key, 10, *np.sort(rng.uniform(0.8, 1.2, 5))])
+        for other in groups:
+            loss = rng.uniform(1, 20) * (other != key[1])
+            rows["cross_groups"].append([*key, other, 70 - loss, -loss, -loss - 1, 1 - loss, 9, ""])
+            rows["cross_add"] += [[*key, other, m, phones[0], 90 + 30 * loss, ""] for m in METHODS]
+        for phone in phones:
+            shape = frames**2 * np.exp(-frames / rng.uniform(2, 5))
+            shares, visits = shape / shape.sum(), rng.uniform(1, 6, 3)
+            for row in zip(frames, shares, rng.multinomial(200, shares), strict=True):
+                rows["durations"].append([*key, phone, *row])
+            for state, mean in enumerate(visits, 1):
+                rows["states"].append([*key, phone, state, mean / visits.sum(), mean, mean + 0.2])
+        for feature, lag in itertools.product((1, 2, 3), lags):
+            rows["autocovariance"].append([*key, feature, lag, 0.9 ** (feature * lag), 0.7**lag])
+        for source, bits in {"speech": 1.2, "model": 0.5, "independent": 0.002}.items():
+            rows["information"] += [[*key, source, k, bits / 9 / k, bits / k] for k in lags[1:]]
+    for name, header in _OPTIONAL.items():
+        write_rows(folder / f"{name}.tsv", ["recipe", "group", *header.split()], rows[name])
+
+
+_OPTIONAL = {
+    "warps": "speakers least lower_quartile median upper_quartile most",
+    "cross_groups": "other accuracy difference low high bigram_perplexity reason",
+    "cross_add": "other method phone add reason",
+    "durations": "phone frames probability tokens",
+    "states": "phone state stationary expected_visits aligned_visits",
+    "autocovariance": "feature lag speech model",
+    "information": "source lag any_feature same_feature",
+}

@@ -13,7 +13,6 @@ from hmmlearn.hmm import GaussianHMM
 import hmmdiv
 from hmmdiv.cli import app
 from hmmdiv.model.storage import save_models
-from hmmdiv.report.sheet import Sheet
 from hmmdiv.report.view import View
 from hmmdiv.settings.load import load_study
 
@@ -38,7 +37,7 @@ def test_python_examples_run(page, tiny, tmp_path, monkeypatch):
     models = dict(hmmdiv.load_models("hmmdefs"))
     save_models(hmmdiv.ModelSet.of(models | {"Z": models["M"]}), Path("16.npz"))
     model = GaussianHMM(2, random_state=0).fit(np.random.default_rng(0).normal(size=(50, 2)))
-    given = {"hmmdiv": hmmdiv, "model": model, "View": View, "Sheet": Sheet}
+    given = {"hmmdiv": hmmdiv, "model": model, "View": View}
     for example in blocks("python")[page]:
         exec(compile(example, page, "exec"), given)
 

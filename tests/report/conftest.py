@@ -1,6 +1,7 @@
 import pytest
 from fake_study import PHONES, fake_study
 
+from hmmdiv.report.view import open_tables
 from hmmdiv.settings.report import ReportSettings
 from hmmdiv.study.stages import correlate, draw
 
@@ -20,3 +21,8 @@ def odd(tmp_path_factory):
     correlate.run(output, study)
     draw.run(output, ReportSettings(formats=["svg"]))
     return output
+
+
+@pytest.fixture(scope="session")
+def study(odd):
+    return open_tables(odd / "tables", ReportSettings())

@@ -2,13 +2,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.colors import Normalize
 from PIL import Image
 
-from hmmdiv.report.lettering import Style, shortened, text_width
+from hmmdiv.report.drawing import named_figure
+from hmmdiv.report.figures.grids import grid
+from hmmdiv.report.figures.matrices import show_matrix
 from hmmdiv.report.listing import Listing
-from hmmdiv.report.panel import Ruler
 from hmmdiv.report.phonetic_order import phonetic_order
-from hmmdiv.report.sheet import DPI, ONE_COLUMN, TWO_COLUMNS, Sheet
+from hmmdiv.report.style import DPI, ONE_COLUMN, TWO_COLUMNS
 
 GROUP, PHONE = "<b>&amp;$a_b$", "</script>&$_x$"
 
@@ -47,43 +49,38 @@ def test_svg_has_names_as_editable_text_and_the_papers_iterations(odd):
     assert {PHONE, f"Group {GROUP}, iteration 2", f"Group {GROUP}, iteration 6"} <= set(found)
 
 
-@pytest.mark.parametrize("upward", [False, True])
-def test_a_cached_label_has_the_pixels_that_matplotlib_would_draw(tmp_path, upward):
-    ours, theirs = Sheet(1, ""), Sheet(1, "")
-    ours.height = theirs.height = 0.98
-    ours.write("Ly $ɪ$", 0.5, 0.5, Style(along=0, across=0, upward=upward))
-    look = {"rotation": 90 * upward, "rotation_mode": "anchor", "parse_math": False}
-    theirs.figure.text(0.5, 0.5, "Ly $ɪ$", size=7, color=Style().colour, **look)
-    moments = []
-    for sheet in (ours, theirs):
-        sheet.save(tmp_path / "text.png")
-        with Image.open(tmp_path / "text.png") as image:
-            moments.append(np.argwhere(np.asarray(image)[..., 0] < 128))
-    np.testing.assert_allclose(moments[0].mean(axis=0), moments[1].mean(axis=0), atol=1.5)
-    np.testing.assert_allclose(*(np.corrcoef(ink.T)[0, 1] for ink in moments), atol=0.05)
+@pytest.mark.parametrize("count", [10, 39, 70, 150])
+@pytest.mark.parametrize("side", ["xaxis", "yaxis"])
+def test_phone_labels_are_legible_and_do_not_touch(count, side):
+    figure, (axes,) = grid("", TWO_COLUMNS, TWO_COLUMNS)
+    names = [f"p{index}" for index in range(count)]
+    show_matrix(axes, np.eye(count), (names, names), "Blues", Normalize(0, 1), 6.2)
+    figure.draw_without_rendering()
+    labels = getattr(axes, side).get_ticklabels(which="both")
+    assert sorted(label.get_text() for label in labels) == sorted(names)
+    assert min(label.get_size() for label in labels) >= 5
+    boxes = [label.get_window_extent().padded(-1) for label in labels]
+    assert {box.count_overlaps(boxes) for box in boxes} == {1}
 
 
-@pytest.mark.parametrize("count", [10, 39, 150])
-def test_phone_labels_are_legible_and_do_not_touch(count):
-    ruler = Ruler()
-    ruler.name([f"p{index}" for index in range(count)], 3.0, vertical=True)
-    assert 5 <= ruler.size <= ruler.tiers * 72 * 3.0 / count
+def test_a_long_name_loses_its_middle(study):
+    assert study.label("children recorded\nat home, aged 6", 12) == "childr…ged 6"
 
 
-@pytest.mark.parametrize("limits", [(0.961, 1.002), (-78.2, -66.9), (-40, 2900), (-0.05, 0.05)])
-def test_ticks_are_labelled_with_their_own_values(limits):
-    ticks = Ruler().ticks(limits, 80, vertical=False)
-    assert len(ticks) >= 2
-    assert [float(text.replace("−", "-")) for text in ticks.values()] == pytest.approx(list(ticks))
+def test_each_phone_is_named_at_its_own_point(study):
+    axes = named_figure(study, "phone_accuracy").axes[0]
+    named = {text.get_text(): tuple(text.xy) for text in axes.texts if hasattr(text, "xy")}
+    rows = study.of("default", "6").rows("phones", measured=True)
+    assert PHONE in named
+    assert named == {row.phone: (row.mean_radd, row.recognised) for row in rows.itertuples()}
 
 
-def test_no_tick_label_sticks_out_of_the_sheet():
-    assert list(Ruler().ticks((0, 4000), 80, vertical=False).values())[-1] == "3000"
-
-
-def test_a_long_name_loses_its_middle():
-    short = shortened("children recorded at home, aged 6", 60)
-    assert text_width(short) <= 60 and short.startswith("child") and short.endswith("ged 6")
+def test_a_square_root_scale_keeps_the_data_in_their_own_units(study):
+    axes = named_figure(study, "confusion_radd").axes[0]
+    pairs = study.of("default", "6").rows("pairs", method="bound")
+    np.testing.assert_array_equal(axes.lines[0].get_xydata(), pairs[["radd", "rate"]])
+    zero, one, four = axes.transData.transform([(0, 0), (0, 1), (0, 4)])[:, 1]
+    assert four - zero == pytest.approx(2 * (one - zero))
 
 
 def test_phones_are_ordered_by_manner_in_arpabet_and_ipa():

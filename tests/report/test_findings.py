@@ -2,20 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from hmmdiv.analysis.tables import select
+from hmmdiv.analysis.tables import rows_where
 from hmmdiv.report.findings import recipe_findings, recipes_finding
-from hmmdiv.report.view import open_tables
-from hmmdiv.settings.report import ReportSettings
-
-
-@pytest.fixture(scope="module")
-def study(odd):
-    return open_tables(odd / "tables", ReportSettings())
 
 
 def changed(study, name, where, **values):
     table = study.tables[name].copy()
-    table.loc[select(table, **where).index, list(values)] = list(values.values())
+    table.loc[rows_where(table, **where).index, list(values)] = list(values.values())
     return replace(study, tables=study.tables | {name: table})
 
 

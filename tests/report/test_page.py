@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from hmmdiv.analysis.tables import read_table, select
+from hmmdiv.analysis.tables import read_table, rows_where
 
 GROUP, PHONE, RECIPE = "<b>&amp;$a_b$", "</script>&$_x$", "<i>&$r_2$"
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
@@ -89,7 +89,9 @@ def test_choosing_a_group_shows_its_figures(seen):
 
 def test_pointing_at_a_cell_shows_the_tables_value(odd, seen):
     key = {"recipe": RECIPE, "group": GROUP, "method": "variational", "iteration": 3}
-    add = select(read_table(odd / "tables/add.tsv"), **key, phone=PHONE, other="T")["add"].item()
+    add = rows_where(read_table(odd / "tables/add.tsv"), **key, phone=PHONE, other="T")[
+        "add"
+    ].item()
     assert seen["readout"].startswith(f"ADD({PHONE}, T) = ")
     shown = re.search(r"= ([\d,.]+);", seen["readout"])[1]
     assert float(shown.replace(",", "")) == pytest.approx(add, rel=1e-4)

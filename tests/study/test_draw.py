@@ -1,10 +1,11 @@
 import shutil
 
+import matplotlib
 import pytest
 from fake_study import fake_study
 from typer.testing import CliRunner
 
-from hmmdiv.analysis.tables import read_table, select, write_table
+from hmmdiv.analysis.tables import read_table, rows_where, write_table
 from hmmdiv.cli import app
 from hmmdiv.errors import InputError
 from hmmdiv.settings.report import ReportSettings
@@ -31,7 +32,7 @@ def drawn(output):
 
 def test_the_command_draws_from_tables_with_only_some_iterations_of_add(copy):
     add = copy / "tables/add.tsv"
-    write_table(add, select(read_table(add), iteration=3, method="bound"))
+    write_table(add, rows_where(read_table(add), iteration=3, method="bound"))
     options = ["--format", "PDF", "--phone-order", "clustered"]
     result = CliRunner().invoke(app, ["report", str(copy), *options])
     assert result.exit_code == 0, result.exception
@@ -41,16 +42,28 @@ def test_the_command_draws_from_tables_with_only_some_iterations_of_add(copy):
     assert b"/FontFile2" in files["add_matrices-6.pdf"] and "add_matrices-6.png" in files
 
 
-def test_two_processes_and_tables_saved_on_windows_give_the_same_bytes(copy):
-    draw.run(copy, ReportSettings())
+def test_two_processes_a_matplotlibrc_and_tables_saved_on_windows_give_the_same_bytes(copy):
+    settings = ReportSettings(formats=["pdf", "svg"])
+    draw.run(copy, settings)
     first = drawn(copy)
     shutil.rmtree(copy / "figures")
     for path in copy.glob("tables/*.tsv"):
         text = path.read_bytes().replace(b"\n", b"\r\n").replace(b"\tfalse", b"\tFALSE")
         path.write_bytes(b"\xef\xbb\xbf" + text + b"\r\n")
-    draw.run(copy, ReportSettings(), threads=2)
+    with matplotlib.rc_context({"font.size": 20, "savefig.bbox": "tight", "pdf.fonttype": 3}):
+        draw.run(copy, settings, threads=2)
     first["report.html"] = first["report.html"].replace(b">false<", b">FALSE<")
     assert drawn(copy) == first
+
+
+def test_a_users_own_files_are_neither_read_nor_removed(copy):
+    mine = {"tables/notes.tsv": b'a\tb\n1\t2\t3\t"\xff\n', "figures/default/mine.svg": b"<svg/>"}
+    (copy / "figures/default").mkdir(parents=True)
+    for name, content in mine.items():
+        (copy / name).write_bytes(content)
+    draw.run(copy, ReportSettings())
+    assert "by_age.png" in drawn(copy)
+    assert {name: (copy / name).read_bytes() for name in mine} == mine
 
 
 def test_one_iteration_one_speaker_and_no_measured_phone_still_give_a_report(tmp_path):

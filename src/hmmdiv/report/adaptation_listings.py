@@ -7,10 +7,9 @@ from hmmdiv.report.view import View
 from hmmdiv.report.wording import number
 
 
-def warps_by_group(view: View) -> Listing | None:
+def warps_by_group(view: View) -> Listing:
     """The numbers behind the figure of warps."""
-    if "warps" not in view.tables or (table := view.rows("warps")).empty:
-        return None
+    table = view.rows("warps")
     columns = ["least", "lower_quartile", "median", "upper_quartile", "most"]
     return Listing(
         "Warps by group. A speaker whose formants are 1.25 times the typical has a warp of 0.8.",
@@ -22,10 +21,9 @@ def warps_by_group(view: View) -> Listing | None:
     )
 
 
-def tuning(view: View) -> Listing | None:
+def tuning(view: View) -> Listing:
     """The weight and penalty that recognition used."""
-    if "tuning" not in view.tables or (table := view.rows("tuning")).empty:
-        return None
+    table = view.rows("tuning")
     rows: list[Any] = list(table.itertuples())
     return Listing(
         "The bigram weight and penalty, chosen on a quarter of the training speakers with models "

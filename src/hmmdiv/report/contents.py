@@ -1,8 +1,11 @@
 """What the report holds, in order. To add a figure or a table, write its function and list it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, TypeVar
+
+from matplotlib.figure import Figure
 
 from hmmdiv.report import adaptation_listings, diagnostic_listings, listings
 from hmmdiv.report.figures import (
@@ -16,86 +19,103 @@ from hmmdiv.report.figures import (
     training,
 )
 from hmmdiv.report.listing import Listing
-from hmmdiv.report.sheet import Sheet
 from hmmdiv.report.view import View
 from hmmdiv.settings.names import folder_name
 
+Shown = TypeVar("Shown")
 
-class Exhibit(NamedTuple):
+
+@dataclass(frozen=True)
+class Exhibit(Generic[Shown]):
     """A figure or table, made once for the study, for each recipe, or for each of their groups.
 
-    Its files take the name of `make`, which returns None where the study has nothing to show.
+    It takes the name of `make`. With `needs`, a table and perhaps one of its columns, it is made
+    only where that holds a value.
     """
 
-    make: Callable[[View], Sheet | Listing | None]
+    make: Callable[[View], Shown]
     per: Literal["study", "recipe", "group"] = "recipe"
+    needs: str = "groups"
+
+    @property
+    def name(self) -> str:
+        """What its files and `hmmdiv.load_results` call it."""
+        return self.make.__name__
 
     def views(self, study: View) -> list[View]:
         """Everything that it is made for."""
-        if self.per == "study":
-            return [study]
         groups = study.groups if self.per == "group" else [None]
-        return [study.of(recipe, group) for recipe in study.recipes for group in groups]
+        each = [study.of(recipe, group) for recipe in study.recipes for group in groups]
+        views = [study] if self.per == "study" else each
+        return [view for view in views if view.has(*self.needs.split())]
 
     def stem(self, view: View) -> PurePosixPath:
         """Its place under figures/: NAME, RECIPE/NAME or RECIPE/NAME-GROUP."""
-        name = self.make.__name__ + (f"-{folder_name(view.group)}" if view.group else "")
+        name = self.name + (f"-{folder_name(view.group)}" if view.group else "")
         return PurePosixPath(folder_name(view.recipe) if view.recipe else "", name)
 
 
-SECTIONS = {
+class Plot(Exhibit[Figure]):
+    """A figure, whose label is its caption."""
+
+
+class Table(Exhibit[Listing | None]):
+    """A table, whose `make` returns None where there are no rows to show."""
+
+
+SECTIONS: dict[str, list[Plot | Table]] = {
     "The corpus": [
-        Exhibit(listings.corpus),
-        Exhibit(listings.skipped, "study"),
+        Table(listings.corpus),
+        Table(listings.skipped, "study"),
     ],
     "Does GADD track accuracy?": [
-        Exhibit(listings.results),
-        Exhibit(training.gadd_accuracy),
-        Exhibit(training.learning_curves),
-        Exhibit(training.correlations),
-        Exhibit(listings.measures_compared),
-        Exhibit(listings.windows),
+        Table(listings.results),
+        Plot(training.gadd_accuracy),
+        Plot(training.learning_curves),
+        Plot(training.correlations),
+        Table(listings.measures_compared),
+        Table(listings.windows),
     ],
     "Groups compared": [
-        Exhibit(comparisons.by_age),
-        Exhibit(listings.groups_compared),
-        Exhibit(listings.across_groups),
-        Exhibit(listings.group_differences),
+        Plot(comparisons.by_age),
+        Table(listings.groups_compared),
+        Table(listings.across_groups),
+        Table(listings.group_differences),
     ],
     "Warps, MMI and tuning": [
-        Exhibit(adaptation.warps),
-        Exhibit(adaptation_listings.warps_by_group),
-        Exhibit(adaptation.mmi),
-        Exhibit(adaptation_listings.tuning),
+        Plot(adaptation.warps, needs="warps"),
+        Table(adaptation_listings.warps_by_group, needs="warps"),
+        Plot(adaptation.mmi, needs="iterations mmi_objective"),
+        Table(adaptation_listings.tuning, needs="tuning"),
     ],
     "Models on other groups": [
-        Exhibit(cross_groups.cross_groups),
-        Exhibit(diagnostic_listings.cross_differences),
+        Plot(cross_groups.cross_groups, needs="cross_groups"),
+        Table(diagnostic_listings.cross_differences, needs="cross_groups"),
     ],
     "Recipes compared": [
-        Exhibit(comparisons.recipes, "study"),
-        Exhibit(listings.recipes_compared, "study"),
-        Exhibit(listings.recipe_differences, "study"),
-        Exhibit(listings.recipe_ranks, "study"),
+        Plot(comparisons.recipes, "study", needs="recipe_differences"),
+        Table(listings.recipes_compared, "study"),
+        Table(listings.recipe_differences, "study"),
+        Table(listings.recipe_ranks, "study"),
     ],
     "Phones": [
-        Exhibit(matrices.add_matrices, "group"),
-        Exhibit(matrices.dendrogram, "group"),
-        Exhibit(matrices.confusions, "group"),
-        Exhibit(phones.confusion_radd),
-        Exhibit(phones.phone_accuracy),
-        Exhibit(listings.phone_correlations),
-        Exhibit(listings.closer),
-        Exhibit(listings.left_out),
+        Plot(matrices.add_matrices, "group"),
+        Plot(matrices.dendrogram, "group"),
+        Plot(matrices.confusions, "group"),
+        Plot(phones.confusion_radd),
+        Plot(phones.phone_accuracy),
+        Table(listings.phone_correlations),
+        Table(listings.closer),
+        Table(listings.left_out),
     ],
     "What the models capture": [
-        Exhibit(diagnostic_listings.aligned),
-        Exhibit(durations.durations),
-        Exhibit(durations.phone_durations, "group"),
-        Exhibit(durations.states, "group"),
-        Exhibit(dependence.autocovariance),
-        Exhibit(dependence.information),
-        Exhibit(dependence.information_same_feature),
-        Exhibit(diagnostic_listings.neighbours),
+        Table(diagnostic_listings.aligned, needs="aligned"),
+        Plot(durations.durations, needs="durations"),
+        Plot(durations.phone_durations, "group", needs="durations"),
+        Plot(durations.states, "group", needs="states"),
+        Plot(dependence.autocovariance, needs="autocovariance"),
+        Plot(dependence.information, needs="information"),
+        Plot(dependence.information_same_feature, needs="information"),
+        Table(diagnostic_listings.neighbours, needs="neighbours"),
     ],
 }

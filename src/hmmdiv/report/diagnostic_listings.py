@@ -7,10 +7,8 @@ from hmmdiv.report.view import View
 from hmmdiv.report.wording import missing_because, number, with_interval
 
 
-def cross_differences(view: View) -> Listing | None:
+def cross_differences(view: View) -> Listing:
     """What speakers lose with another group's models."""
-    if "cross_groups" not in view.tables:
-        return None
     names, note = view.flagged_groups()
     table = view.rows("cross_groups")
     rows: list[Any] = list(table.itertuples())
@@ -32,10 +30,8 @@ def cross_differences(view: View) -> Listing | None:
     )
 
 
-def aligned(view: View) -> Listing | None:
+def aligned(view: View) -> Listing:
     """The speech that the models are set against."""
-    if "aligned" not in view.tables:
-        return None
     rows: list[Any] = list(view.rows("aligned").itertuples())
     return Listing(
         "The test speech of this section, which follows J. Bilmes, “What HMMs can do” (2006). The "
@@ -46,10 +42,8 @@ def aligned(view: View) -> Listing | None:
     )
 
 
-def neighbours(view: View) -> Listing | None:
+def neighbours(view: View) -> Listing:
     """Bilmes's section 5."""
-    if "neighbours" not in view.tables:
-        return None
     rows: list[Any] = list(view.rows("neighbours").itertuples())
     return Listing(
         "Lower bounds on the information between the statics of neighbouring frames. An HMM that "

@@ -7,17 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import matplotlib
-
 from hmmdiv.files.whole import write_text
-from hmmdiv.report.contents import SECTIONS, Exhibit
-from hmmdiv.report.lettering import SMALL, Style
+from hmmdiv.report.contents import SECTIONS, Plot, Table
+from hmmdiv.report.drawing import SYNTHETIC, draw_figure
 from hmmdiv.report.listing import Listing
-from hmmdiv.report.looks import VERMILION
-from hmmdiv.report.sheet import STYLE
+from hmmdiv.report.style import save_figure, styled
 from hmmdiv.report.view import View
-
-SYNTHETIC = "Synthetic speech"
 
 
 class Made(NamedTuple):
@@ -34,7 +29,7 @@ class Made(NamedTuple):
     inches: float = 0
 
 
-_jobs: list[tuple[str, Exhibit, View]] = []
+_jobs: list[tuple[str, Plot | Table, View]] = []
 """Forked workers inherit the views here, which spares sending them the tables."""
 
 
@@ -47,34 +42,28 @@ def make_exhibits(study: View, folder: Path, processes: int) -> list[Made]:
         for view in exhibit.views(study)
     ]
     work, indices = partial(_make, folder), range(len(_jobs))
-    # A user's matplotlibrc must not change the figures.
-    with matplotlib.rc_context():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(STYLE)
-        # Only a fork starts without importing everything again, and only Linux forks safely.
-        if processes > 1 and sys.platform == "linux":
-            with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
-                made = list(pool.map(work, indices))
-        else:
-            made = list(map(work, indices))
+    # Only a fork starts without importing everything again, and only Linux forks safely.
+    if processes > 1 and sys.platform == "linux":
+        with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+            made = list(pool.map(work, indices))
+    else:
+        made = list(map(work, indices))
     _jobs.clear()
     return [one for one in made if one is not None]
 
 
 def _make(folder: Path, index: int) -> Made | None:
     section, exhibit, view = _jobs[index]
-    shown = exhibit.make(view)
-    if shown is None:
-        return None
-    caption = f"{SYNTHETIC}. " * view.synthetic + shown.caption
-    made = partial(Made, section, exhibit.make.__name__, view.recipe, view.group, caption)
+    made = partial(Made, section, exhibit.name, view.recipe, view.group)
     stem = exhibit.stem(view)
-    if isinstance(shown, Listing):
-        write_text(folder / f"{stem}.tex", shown._replace(caption=caption).latex())
-        return made([f"{stem}.tex"], shown)
-    if view.synthetic:
-        shown.line(SYNTHETIC, Style(SMALL, along=1, colour=VERMILION))
-    files = [f"{stem}.{suffix}" for suffix in dict.fromkeys(["png", *view.settings.formats])]
-    for name in files:
-        shown.save(folder / name)
-    return made(files, inches=shown.width)
+    if isinstance(exhibit, Plot):
+        figure = draw_figure(exhibit, view)
+        files = [f"{stem}.{suffix}" for suffix in dict.fromkeys(["png", *view.settings.formats])]
+        with styled(view.fonts.families):
+            save_figure(figure, [folder / name for name in files])
+        return made(str(figure.get_label()), files, inches=figure.get_figwidth())
+    if (listing := exhibit.make(view)) is None:
+        return None
+    listing = listing._replace(caption=f"{SYNTHETIC}. " * view.synthetic + listing.caption)
+    write_text(folder / f"{stem}.tex", listing.latex())
+    return made(listing.caption, [f"{stem}.tex"], listing)

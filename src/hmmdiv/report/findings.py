@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.analysis.differences import MEAN_OF_GROUPS
-from hmmdiv.analysis.resampling import FEW_SPEAKERS
-from hmmdiv.analysis.tables import select
+from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import (
     CONTROLS,
     NEW_FEATURES,
@@ -80,7 +80,7 @@ def _claim(view: View) -> Iterator[str]:
 
 def _beyond_likelihood(view: View) -> Iterator[str]:
     table = view.rows("correlations")
-    gadd = select(headline(table, whole=True), measure="gadd")
+    gadd = rows_where(headline(table, whole=True), measure="gadd")
     if any(NEW_FEATURES in str(reason) for reason in gadd["reason"]):
         yield "LDA changes the features on the way, so log-likelihood cannot serve as a control."
     if gadd["r_partial"].isna().all():
@@ -94,7 +94,7 @@ def _beyond_likelihood(view: View) -> Iterator[str]:
         yield f"GADD adds to what log-likelihood says about accuracy {_where(view, adding)}."
     for whole in (False, True) if view.last_iteration > PAPER_STEPS else (True,):
         rows = headline(table, whole=whole)
-        own, likelihood, count = (select(rows, measure=name) for name in ("gadd", *CONTROLS))
+        own, likelihood, count = (rows_where(rows, measure=name) for name in ("gadd", *CONTROLS))
         ahead = likelihood[likelihood["r"].to_numpy() > own["r"].to_numpy()]
         yield (
             f"Over {iterations_up_to(rows['last_iteration'].iloc[0])}, log-likelihood alone has "
@@ -117,7 +117,7 @@ def _other_measures(view: View) -> Iterator[str]:
     lowest = measures.groupby("measure", sort=False)["r"].min(skipna=False).dropna()
     if len(lowest) < 2:
         return
-    best = select(measures, measure=lowest.idxmax())
+    best = rows_where(measures, measure=lowest.idxmax())
     partial = f", with a partial correlation of {span(best['r_partial'], 2)}"
     if best["r_partial"].isna().all():
         partial = ""

@@ -1,5 +1,6 @@
 """Read a tables/ folder, which may have been copied, cut down or saved again, and check it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +12,7 @@ from hmmdiv.analysis.tables import (
     damaged,
     distinct,
     read_table,
-    select,
+    rows_where,
 )
 from hmmdiv.errors import InputError
 
@@ -54,26 +55,34 @@ _OPTIONAL_COLUMNS = {
 }
 
 
-def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
-    """Every table in the folder by name, optional ones too."""
-    paths = {path.stem: path for path in sorted(folder.glob("[!.]*.tsv"))}
-    needed = [*_COLUMNS, *["cross_add"] * ("cross_groups" in paths)]
-    if missing := [f"{name}.tsv" for name in needed if name not in paths]:
-        lacks = f"lacks {', '.join(missing)}" if paths else "holds no tables"
+def read_tables(folder: Path, names: Iterable[str]) -> dict[str, pd.DataFrame]:
+    """These tables and `versions` by name, once their format and columns have been checked."""
+    paths = {name: folder / f"{name}.tsv" for name in ("versions", *names)}
+    if missing := [path.name for path in paths.values() if not path.is_file()]:
+        lacks = f"lacks {', '.join(missing)}" if any(folder.glob("*.tsv")) else "holds no tables"
         raise InputError(
             f"{folder} {lacks}. Give the folder that has a study's tables/ in it, "
             "or run the workflow to the end first."
         )
-    tables = {name: read_table(path, large=name == "add") for name, path in paths.items()}
-    _require_columns(paths["versions"], tables["versions"])
-    if list(select(tables["versions"], package="tables")["version"]) != [str(FORMAT_VERSION)]:
-        raise InputError(
-            f"{folder} is not in format {FORMAT_VERSION}, which this hmmdiv reads. "
-            "Use the hmmdiv that versions.tsv names."
-        )
-    for name in _COLUMNS | _OPTIONAL_COLUMNS:
-        if name in tables:
-            _require_columns(paths[name], tables[name])
+    tables = {}
+    for name, path in paths.items():
+        table = tables[name] = read_table(path, large=name == "add")
+        _require_columns(path, table)
+        if name == "versions" and _format(table) != [str(FORMAT_VERSION)]:
+            raise InputError(
+                f"{folder} is not in format {FORMAT_VERSION}, which this hmmdiv reads. "
+                "Use the hmmdiv that versions.tsv names."
+            )
+    return tables
+
+
+def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
+    """The tables that the report uses, by name. Any other file in the folder is left unread."""
+    paths = {name: folder / f"{name}.tsv" for name in _COLUMNS | _OPTIONAL_COLUMNS}
+    optional = [name for name in _OPTIONAL_COLUMNS if paths[name].is_file()]
+    tables = read_tables(
+        folder, [*_COLUMNS, *optional, *["cross_add"] * ("cross_groups" in optional)]
+    )
     series = {name: _series(tables[name]) for name in ("groups", "iterations", "correlations")}
     for name, found in series.items():
         if not found or found != series["groups"]:
@@ -95,6 +104,10 @@ def _require_columns(path: Path, table: pd.DataFrame) -> None:
             wrong = pd.to_numeric(table[name], errors="coerce").isna() & table[name].notna()
             row = int(wrong.to_numpy().argmax())
             raise damaged(f"{path}, line {row + 2},", f'has "{table[name][row]}" for {name}')
+
+
+def _format(versions: pd.DataFrame) -> list[str]:
+    return list(rows_where(versions, package="tables")["version"])
 
 
 def _series(table: pd.DataFrame) -> list[tuple[str, str]]:

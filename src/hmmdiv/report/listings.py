@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from hmmdiv.analysis.tables import select
+from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import PAPER_STEPS, headline, last_iterations
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.view import View
@@ -191,7 +191,7 @@ def recipes_compared(view: View) -> Listing | None:
     final = last_iterations(view.rows("iterations"))
     rows = []
     for recipe in view.recipes:
-        own = select(final, recipe=recipe)
+        own = rows_where(final, recipe=recipe)
         scores = [number(value, 2) for value in (*own["accuracy"], own["accuracy"].mean())]
         rows.append(
             [recipe, number(own["iteration"].max()), *scores, number(own["gadd"].mean(), 1)]

@@ -6,17 +6,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib.collections import PolyCollection
+from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
-
-from hmmdiv.report.panel import Panel
 
 Look = dict[str, Any]
 
 # Okabe and Ito's palette, without its faint yellow.
 BLUE, VERMILION = "#0072b2", "#d55e00"
 _PALETTE = (BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-GREY = "#777777"
+GREY, INK = "#777777", "#1a1a1a"
 GUIDE: Look = {"color": GREY, "linewidth": 0.5, "linestyle": (0, (3, 2)), "zorder": 1}
 _MARKERS = "os^Dv<P>Xph"
 
@@ -39,18 +37,14 @@ def ordered_looks(names: Sequence[str]) -> dict[str, Look]:
 
 
 def plot_estimates(
-    panel: Panel, x: ArrayLike, y: ArrayLike, low: ArrayLike, high: ArrayLike, look: Look
+    axes: Axes, x: ArrayLike, y: ArrayLike, low: ArrayLike, high: ArrayLike, look: Look
 ) -> None:
     """Points, each on a vertical line from `low` to `high`."""
-    ends = np.column_stack([low, high, np.full(np.shape(x), np.nan)]).ravel()
-    panel.plot(np.repeat(x, 3), ends, color=look["color"], linewidth=0.6)
-    panel.plot(np.asarray(x), np.asarray(y), linestyle="none", **look)
+    axes.vlines(x, low, high, color=look["color"], linewidth=0.6)
+    axes.plot(np.asarray(x), np.asarray(y), linestyle="none", **look)
 
 
-def shade_groups(panel: Panel, count: int) -> None:
-    """Span groups at x = 0, 1, 2..., with a grey band behind every other one."""
-    bands = [[(x, 0), (x, 1), (x + 1, 1), (x + 1, 0)] for x in np.arange(0.5, count - 1, 2)]
-    shade = PolyCollection(bands, facecolors="#f2f2f2", linewidths=0, zorder=0)
-    shade.set_transform(panel.get_xaxis_transform())
-    panel.add_collection(shade, autolim=False)
-    panel.set_xlim(-0.5, count - 0.5)
+def shade_groups(axes: Axes, count: int) -> None:
+    """Put a grey band behind every other one of the groups at x = 0, 1, 2..."""
+    for x in range(1, count, 2):
+        axes.axvspan(x - 0.5, x + 0.5, color="#f2f2f2", linewidth=0, zorder=0)

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hmmdiv.analysis import summary
-from hmmdiv.analysis.resampling import FEW_SPEAKERS, RESAMPLES
+from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.report.exhibits import Made
 from hmmdiv.report.explorer import explorer_data
 from hmmdiv.report.findings import recipe_findings, recipes_finding
@@ -51,6 +51,6 @@ def page_html(study: View, made: list[Made], figures: Path) -> str:
         explorer=explorer_data(study),
         settings=settings,
         versions=study.rows("versions").to_numpy().tolist(),
-        resamples=RESAMPLES,
+        resamples=2000,
         few_speakers=FEW_SPEAKERS,
     )

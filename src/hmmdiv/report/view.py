@@ -1,16 +1,19 @@
 """A folder of tables, as one figure or one part of the page sees it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
+from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.analysis.clustering import leaf_order
-from hmmdiv.analysis.matrices import AddMatrix, Matrices, add_matrices
-from hmmdiv.analysis.resampling import FEW_SPEAKERS
+from hmmdiv.analysis.matrices import AddMatrix, Matrices, matrices_in
 from hmmdiv.analysis.summary import is_synthetic
-from hmmdiv.analysis.tables import distinct, select
+from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.report.folder import read_folder
+from hmmdiv.report.fonts import Fonts, fonts_for
 from hmmdiv.report.phonetic_order import phonetic_order
 from hmmdiv.settings.report import ReportSettings
 
@@ -25,10 +28,11 @@ class View:
     recipes: list[str]
     groups: list[str]
     synthetic: bool
+    fonts: Fonts
     recipe: str | None = None
     group: str | None = None
 
-    def of(self, recipe: str, group: str | None = None) -> "View":
+    def of(self, recipe: str | None, group: str | None = None) -> "View":
         """The view of one recipe, or of one of its groups."""
         return replace(self, recipe=recipe, group=group)
 
@@ -37,7 +41,28 @@ class View:
         rows = self.tables[table]
         own = {"recipe": self.recipe, "group": self.group}
         own = {name: value for name, value in own.items() if value is not None and name in rows}
-        return select(rows, **own | equal)
+        return rows_where(rows, **own | equal)
+
+    def has(self, table: str, column: str = "recipe") -> bool:
+        """Whether the study has this table, with a value in this column for this view."""
+        return column in self.tables.get(table, ()) and bool(self.rows(table)[column].notna().any())
+
+    def label(self, name: str, most: int = 18) -> str:
+        """A user's name as a figure shows it: in letters that its fonts have, and `most` of them.
+
+        A long name loses its middle, as names tend to differ at their ends.
+        """
+        text = " ".join(self.fonts.stand_ins.get(name, name).split())
+        return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"
+
+    def labels(self, names: Iterable[str]) -> list[str]:
+        """The `label` of each name."""
+        return [self.label(name) for name in names]
+
+    @property
+    def title(self) -> str:
+        """This view's group as the title of a figure."""
+        return f"Group {self.label(self.group or '', 30)}"
 
     @property
     def last_iteration(self) -> int:
@@ -49,6 +74,11 @@ class View:
         few = set(self.rows("groups", few_test_speakers=True)["group"])
         note = f" *Fewer than {FEW_SPEAKERS} test speakers: any interval is too narrow."
         return {name: name + "*" * (name in few) for name in self.groups}, note * bool(few)
+
+    def flagged_labels(self) -> tuple[list[str], str]:
+        """As `flagged_groups`, with the groups' labels for a figure."""
+        names, note = self.flagged_groups()
+        return [self.label(name) + names[name].removeprefix(name) for name in names], note
 
     def add(self, method: str = "bound") -> dict[int, AddMatrix]:
         """This group's ADD at each iteration that the table holds, in rising order."""
@@ -72,11 +102,14 @@ class View:
 def open_tables(folder: Path, settings: ReportSettings) -> View:
     """The view of the whole study."""
     tables = read_folder(folder)
+    recipes, groups = (distinct(tables["groups"], column) for column in ("recipe", "group"))
+    scored = (distinct(tables["confusions"], column) for column in ("phone", "heard"))
     return View(
         tables=tables,
-        matrices=add_matrices(tables.pop("add")),
+        matrices=matrices_in(tables.pop("add")),
         settings=settings,
-        recipes=distinct(tables["groups"], "recipe"),
-        groups=distinct(tables["groups"], "group"),
+        recipes=recipes,
+        groups=groups,
         synthetic=is_synthetic(tables["corpus"]),
+        fonts=fonts_for(chain(groups, recipes, distinct(tables["phones"], "phone"), *scored)),
     )

@@ -2,34 +2,31 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
 
 from hmmdiv.analysis.correlation import spearman
-from hmmdiv.analysis.tables import distinct, select
+from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.arrays import Float64Array
-from hmmdiv.report.figures.matrices import ADD_COLOURS, fill
-from hmmdiv.report.lettering import INK, SMALL, Style, text_width
-from hmmdiv.report.panel import Panel, Ruler
-from hmmdiv.report.sheet import EDGE, TWO_COLUMNS, Sheet
+from hmmdiv.report.figures.grids import grid
+from hmmdiv.report.figures.matrices import ADD_COLOURS, show_matrix
+from hmmdiv.report.style import SMALL, TWO_COLUMNS
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import counted, listed, missing_because, number
 
-_TITLE = 0.22
 _FEW_GROUPS = 7
 
 
-def cross_groups(view: View) -> Sheet | None:
+def cross_groups(view: View) -> Figure:
     """The matrix of accuracies, beside that of ADD by each method."""
-    if "cross_groups" not in view.tables:
-        return None
     scores, add = view.rows("cross_groups"), view.rows("cross_add")
 
     def matrix(rows: pd.DataFrame, column: str) -> Float64Array:
         means = rows.groupby(["group", "other"])[column].mean().unstack()
         return np.asarray(means.reindex(index=view.groups, columns=view.groups), float)
 
-    distances = {m: matrix(select(add, method=m), "add") for m in distinct(add, "method")}
+    distances = {m: matrix(rows_where(add, method=m), "add") for m in distinct(add, "method")}
     apart = ~np.eye(len(view.groups), dtype=bool)
     losses = -matrix(scores, "difference")[apart]
     rhos = [
@@ -52,43 +49,33 @@ def cross_groups(view: View) -> Sheet | None:
             " Off the diagonal, and measured from the diagonal cell of each column, Spearman's ρ "
             f"between the accuracy lost and the ADD gained is {listed(rhos)}."
         )
-    sheet = Sheet(TWO_COLUMNS, caption + missing_because(add["reason"]))
-    accuracy, *others = _squares(sheet, 1 + len(distances), view.groups)
-    accuracy.heading, accuracy.x.title = "Accuracy (%)", "Speakers of group"
-    _show(accuracy, matrix(scores, "accuracy"), "Blues")
-    for panel, (method, values) in zip(others, distances.items(), strict=True):
-        panel.heading, panel.x.title = f"ADD, {method} (nats)", "Models of group"
-        _show(panel, values, ADD_COLOURS)
-    return sheet
+    shown = [("Accuracy (%)", "Speakers of group", matrix(scores, "accuracy"), "Blues")]
+    shown += [(f"ADD, {m} (nats)", "Models of group", v, ADD_COLOURS) for m, v in distances.items()]
+    columns = 3 if len(view.groups) <= _FEW_GROUPS and len(shown) > 2 else 2
+    side, names = TWO_COLUMNS / columns, view.labels(view.groups)
+    caption += missing_because(add["reason"])
+    figure, panels = grid(caption, TWO_COLUMNS, side + 0.15, len(shown), columns)
+    for axes, (title, label, values, colours) in zip(panels, shown, strict=True):
+        axes.set(title=title, xlabel=label, ylabel="Models of group")
+        _show_numbers(axes, values, names, colours, side - 0.3)
+    return figure
 
 
-def _squares(sheet: Sheet, count: int, groups: list[str]) -> list[Panel]:
-    columns = 3 if len(groups) <= _FEW_GROUPS else 2
-    room, y = (sheet.width - EDGE) / columns, Ruler("Models of group")
-    left = y.name(groups, room - 0.8, vertical=True) + _TITLE + 0.08
-    under = Ruler().name(groups, room - left) + _TITLE
-    panels = sheet.grid(count, columns, room - left, left=left, under=under)
-    for panel in panels:
-        panel.x.name(groups, room - left)
-        panel.y = y
-    return panels
-
-
-def _show(panel: Panel, values: Float64Array, colours: str) -> None:
+def _show_numbers(
+    axes: Axes, values: Float64Array, names: list[str], colours: str, room: float
+) -> None:
     """Colours from the least value to the greatest, and the numbers where there is room."""
     known = values[np.isfinite(values)]
-    norm = Normalize(*((known.min(), known.max()) if known.size else (0, 1)))
-    fill(panel, values, colours, norm)
-    count = len(values)
-    decimals = int(count <= _FEW_GROUPS and np.abs(known).max(initial=0) < 100)
-    texts = [[number(value, decimals) for value in row] for row in values]
-    widest = max(text_width(text, 1) for row in texts for text in row)
-    size = min(SMALL, (100 if count <= _FEW_GROUPS else 180) / count / widest)
+    low, high = (known.min(), known.max()) if known.size else (0, 1)
+    mesh, side = show_matrix(axes, values, (names, names), colours, Normalize(low, high), room)
+    decimals = int(len(names) <= _FEW_GROUPS and max(-low, high) < 100)
+    digits = max(len(number(end, decimals)) for end in (low, high))
+    # A digit is 0.64 of the font's size wide.
+    size = min(SMALL, 72 * side / len(names) / (0.64 * digits + 0.3))
     if size < 3:
-        panel.heading += f", {number(norm.vmin or 0)} to {number(norm.vmax or 0)}"
+        axes.set_title(f"{axes.get_title()}, {number(low)} to {number(high)}")
         return
+    dark = np.isfinite(values) & (mesh.to_rgba(values) @ [0.3, 0.59, 0.11, 0] < 0.5)
     for (row, column), value in np.ndenumerate(values):
-        red, green, blue, opaque = colormaps[colours](norm(value))
-        dark = opaque and 0.3 * red + 0.59 * green + 0.11 * blue < 0.5
-        style = Style(size, colour="white" if dark else INK)
-        panel.write(texts[row][column], (column + 0.5) / count, 1 - (row + 0.5) / count, style)
+        colour, text = "white" if dark[row, column] else "black", number(value, decimals)
+        axes.text(column, row, text, size=size, c=colour, ha="center", va="center", in_layout=False)

@@ -1,11 +1,11 @@
 """How frames depend on each other, in the test speech and in the models."""
 
 import numpy as np
+from matplotlib.figure import Figure
 
-from hmmdiv.analysis.tables import select
-from hmmdiv.report.figures.small_multiples import panel_a_group
+from hmmdiv.analysis.tables import rows_where
+from hmmdiv.report.figures.grids import axes_per_group, root_scale, whole_numbers
 from hmmdiv.report.looks import BLUE, GREY, GUIDE, VERMILION, Look
-from hmmdiv.report.sheet import Sheet
 from hmmdiv.report.view import View
 from hmmdiv.settings.features import STATICS
 
@@ -18,11 +18,9 @@ _LOOKS: dict[str, Look] = {
 _SILENCE = " Silence is left out, and the model is all phones joined by the bigram."
 
 
-def autocovariance(view: View) -> Sheet | None:
+def autocovariance(view: View) -> Figure:
     """The closed form of Bilmes's section 4.4, beside the real features'."""
-    if "autocovariance" not in view.tables:
-        return None
-    sheet, panels = panel_a_group(
+    figure, panels = axes_per_group(
         view,
         (_LAG, "Autocovariance / variance"),
         "Each feature's covariance with itself some frames later, as a share of its variance in "
@@ -38,52 +36,49 @@ def autocovariance(view: View) -> Sheet | None:
         for source in ("speech", "model"):
             shares[group, source] = wide[source].to_numpy(float) / np.where(variances, variances, 1)
     for (group, source), values in shares.items():
-        panel, look, lags = panels[str(group)], _LOOKS[source], np.arange(len(values))
+        axes, look, lags = panels[str(group)], _LOOKS[source], np.arange(len(values))
         low, high = values.min(axis=1), values.max(axis=1)
-        panel.fill_between(lags, low, high, color=look["color"], alpha=0.18, linewidth=0)
-        panel.plot(lags, values.mean(axis=1), **look)
+        axes.fill_between(lags, low, high, color=look["color"], alpha=0.18, linewidth=0)
+        axes.plot(lags, values.mean(axis=1), **look)
     every = np.concatenate([[0, 1], *(values.ravel() for values in shares.values())])
-    for panel in panels.values():
-        panel.axhline(0, **GUIDE)
-        panel.set_ylim(every.min() - 0.04, every.max() + 0.04)
-        panel.x.whole_numbers = True
-    return sheet
+    for axes in panels.values():
+        axes.axhline(0, **GUIDE)
+        axes.set_ylim(every.min() - 0.04, every.max() + 0.04)
+        whole_numbers(axes.xaxis)
+    return figure
 
 
-def information(view: View) -> Sheet | None:
+def information(view: View) -> Figure:
     """The right half of Bilmes's figure 7, with real speech added."""
     return _by_lag(view, "any", "every pair of {}, as in figure 7 of Bilmes (2006)")
 
 
-def information_same_feature(view: View) -> Sheet | None:
+def information_same_feature(view: View) -> Figure:
     """The diagonal of its left half, where most of the dependence lies."""
     return _by_lag(view, "same", "{}, each with itself")
 
 
-def _by_lag(view: View, which: str, over: str) -> Sheet | None:
-    if "information" not in view.tables:
-        return None
+def _by_lag(view: View, which: str, over: str) -> Figure:
     column = f"{which}_feature"
     names = ("test speech", "samples of the model", "independent samples")
-    sheet, panels = panel_a_group(
+    figure, panels = axes_per_group(
         view,
         (_LAG, f"Bits shared, {which} feature"),
         "Mutual information between features some frames apart, on a square-root scale, averaged "
         f"over {over.format(_features(view))}. Independent samples show the floor." + _SILENCE,
         dict(zip(names, _LOOKS.values(), strict=True)),
-        left=0.36,
     )
     rows = view.rows("information")
     top = 1.1 * np.max(rows[column].to_numpy(float), initial=0.01)
-    rounded = [first * 10.0**power for power in range(-3, 1) for first in (1, 2, 5)]
-    ticks = [0, *[value for value in rounded if value <= top][-5:]]
-    for group, panel in panels.items():
+    for group, axes in panels.items():
         for source, look in _LOOKS.items():
-            lags, bits = select(rows, group=group, source=source)[["lag", column]].to_numpy(float).T
-            panel.plot(lags, np.sqrt(np.maximum(bits, 0)), **look)
-        panel.set_ylim(-0.03 * top**0.5, top**0.5)
-        panel.x.whole_numbers, panel.y.labels = True, {v**0.5: f"{v:g}" for v in ticks}
-    return sheet
+            lags, bits = (
+                rows_where(rows, group=group, source=source)[["lag", column]].to_numpy(float).T
+            )
+            axes.plot(lags, np.maximum(bits, 0), **look)
+        root_scale(axes, top)
+        whole_numbers(axes.xaxis)
+    return figure
 
 
 def _features(view: View) -> str:

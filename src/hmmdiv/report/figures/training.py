@@ -1,75 +1,67 @@
 """Figures with a point for each iteration."""
 
 import numpy as np
+from matplotlib.figure import Figure
 
-from hmmdiv.analysis.tables import distinct, select
+from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.analysis.tracking import CONTROLS, PAPER_R, PAPER_STEPS, headline
-from hmmdiv.report.figures.small_multiples import panel_a_group
-from hmmdiv.report.lettering import INK, SMALL, Style
+from hmmdiv.report.figures.grids import (
+    add_legend,
+    add_note,
+    axes_per_group,
+    curves_by_iteration,
+    grid,
+    name_columns,
+)
 from hmmdiv.report.looks import (
     BLUE,
     GREY,
     GUIDE,
+    INK,
     VERMILION,
     Look,
     distinct_looks,
-    ordered_looks,
     plot_estimates,
     shade_groups,
 )
-from hmmdiv.report.panel import Ruler
-from hmmdiv.report.sheet import ONE_COLUMN, TWO_COLUMNS, Sheet
+from hmmdiv.report.style import ONE_COLUMN, SMALL, TWO_COLUMNS
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import DASH, iterations_up_to, measure_label, number
 
 
-def learning_curves(view: View) -> Sheet:
+def learning_curves(view: View) -> Figure:
     """Accuracy, GADD and log-likelihood by iteration."""
     log = view.rows("iterations", group=view.groups[0])
     splits = log[log["mixtures"].diff() > 0]
-    sheet = Sheet(
-        TWO_COLUMNS,
+    caption = (
         "Phone accuracy on the test speakers, GADD, and log-likelihood of the training data after "
         "each iteration."
         + " Dashed lines mark where Gaussians were split, with the number a state from there on."
         * (not splits.empty)
-        + " Bands are one standard error over the folds." * ("gadd_se" in log),
+        + " Bands are one standard error over the folds." * ("gadd_se" in log)
     )
-    looks = ordered_looks(view.groups)
-    sheet.legend(looks, "Group")
-    titles = {
+    labels = {
         "accuracy": "Accuracy (%)",
         "gadd": "GADD (nats)",
         "log_likelihood": "Log-likelihood per frame",
     }
-    panels = sheet.grid(3, 3, 1.9, left=0.56, indent=-0.1)
-    last = view.last_iteration
-    for panel, title in zip(panels, titles.values(), strict=True):
-        panel.x, panel.y.title = Ruler("Iteration", whole_numbers=True), title
-        panel.set_xlim(0.5, last + 0.5)
+    figure, panels = curves_by_iteration(view, caption, labels)
+    for axes in panels:
+        above = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
         for iteration, mixtures in zip(splits["iteration"], splits["mixtures"], strict=True):
-            panel.axvline(iteration - 0.5, **GUIDE)
-            label = Style(SMALL, across=0, colour=GREY)
-            panel.write(number(mixtures), (iteration - 1) / last, 1.02, label)
-    for group, look in looks.items():
-        rows = view.rows("iterations", group=group)
-        x, every = rows["iteration"].to_numpy(), 1 + last // 25
-        for panel, column in zip(panels, titles, strict=True):
-            panel.plot(x, rows[column].to_numpy(), **look, markersize=2.2, markevery=every)
-        if "gadd_se" in rows:
-            band = rows["gadd"] - rows["gadd_se"], rows["gadd"] + rows["gadd_se"]
-            panels[1].fill_between(x, *band, color=look["color"], alpha=0.2, linewidth=0)
-    return sheet
+            axes.axvline(iteration - 0.5, **GUIDE)
+            axes.text(iteration - 0.5, 1.01, number(mixtures), above, size=SMALL, color=GREY)
+    return figure
 
 
-def gadd_accuracy(view: View) -> Sheet:
+def gadd_accuracy(view: View) -> Figure:
     """The paper's claim, a panel a group."""
     last = view.last_iteration
     early = min(last, PAPER_STEPS)
     looks: dict[str, Look] = {iterations_up_to(early): {"color": BLUE, "marker": "o"}}
     if last > early:
         looks["later iterations"] = {"color": VERMILION, "marker": "^", "markerfacecolor": "white"}
-    sheet, panels = panel_a_group(
+    figure, panels = axes_per_group(
         view,
         ("GADD (nats)", "Accuracy (%)"),
         "Phone accuracy against GADD, a point an iteration. The line is the least-squares fit to "
@@ -77,24 +69,21 @@ def gadd_accuracy(view: View) -> Sheet:
         "panel has its own scales.",
         {name: look | {"linestyle": "none"} for name, look in looks.items()},
     )
-    for group, panel in panels.items():
+    for group, axes in panels.items():
         points = view.rows("iterations", group=group)[["gadd", "accuracy"]].to_numpy(float)
         for part, look in zip((points[:early], points[early:]), looks.values(), strict=False):
-            panel.plot(*part.T, linestyle="none", **look)
+            axes.plot(*part.T, linestyle="none", **look)
         found = view.rows("correlations", group=group, measure="gadd", first_iteration=1)
-        for line, (end, r) in enumerate(
-            zip(found.last_iteration[::-1], found.r[::-1], strict=True)
-        ):
-            text = f"r(1{DASH}{end}) = {number(r, 3)}" if r == r else ""
-            panel.write(text, 1, 0.04 + 0.1 * line, Style(SMALL, along=1, across=0))
+        known = found.dropna(subset="r")[["last_iteration", "r"]].itertuples(index=False)
+        add_note(axes, "\n".join(f"r(1{DASH}{k}) = {number(r, 3)}" for k, r in known), top=False)
         if np.isfinite(found["r"].iloc[0]):
             x, y = points[:early].T
             ends = np.array([x.min(), x.max()])
-            panel.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=GREY, lw=0.6, zorder=1)
-    return sheet
+            axes.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=GREY, lw=0.6, zorder=1)
+    return figure
 
 
-def correlations(view: View) -> Sheet:
+def correlations(view: View) -> Figure:
     """How well each measure and control tracks accuracy."""
     table = view.rows("correlations")
     early, whole = headline(table, whole=False), headline(table, whole=True)
@@ -103,34 +92,32 @@ def correlations(view: View) -> Sheet:
     looks = distinct_looks([name for name in distinct(table, "measure") if name not in CONTROLS])
     for control, marker, colour in zip(CONTROLS, "os", (INK, GREY), strict=True):
         looks[control] = {"color": colour, "marker": marker, "markerfacecolor": "white"}
-    groups, note = view.flagged_groups()
-    sheet = Sheet(
-        TWO_COLUMNS if len(view.groups) > 2 else ONE_COLUMN,
+    groups, note = view.flagged_labels()
+    caption = (
         "Pearson's r between accuracy and each measure, beside two controls (open marks) that know "
         f"nothing of the distances between models. The dashed line is the paper's {PAPER_R}. The "
         "last panel shows what is left of r once log-likelihood is accounted for. Bars are 95% "
-        "intervals from resampling the test speakers. A missing mark is an undefined r." + note,
+        "intervals from resampling the test speakers. A missing mark is an undefined r." + note
     )
-    sheet.legend({measure_label(name): look | {"ls": "none"} for name, look in looks.items()})
-    names = Ruler()
-    panels = sheet.grid(
-        len(parts), 1, 1.25, under=names.name([*groups.values()], sheet.width - 0.6)
-    )
+    width = TWO_COLUMNS if len(groups) > 2 else ONE_COLUMN
+    figure, panels = grid(caption, width, 1.6, len(parts))
+    add_legend(figure, {measure_label(name): look | {"ls": "none"} for name, look in looks.items()})
     offsets = (np.arange(len(looks)) - (len(looks) - 1) / 2) * 0.8 / len(looks)
-    size = min(3.5, max(2, 60 * (sheet.width - 0.6) / len(view.groups) / len(looks)))
-    for panel, (rows, column) in zip(panels, parts, strict=True):
+    size = min(3.5, max(2, 60 * (width - 0.6) / len(view.groups) / len(looks)))
+    for axes, (rows, column) in zip(panels, parts, strict=True):
         window = iterations_up_to(rows["last_iteration"].iloc[0])
-        panel.heading = window.capitalize() + ", given log-likelihood" * (column != "r")
-        panel.x, panel.y.title = names, "r" if column == "r" else "Partial r"
-        shade_groups(panel, len(view.groups))
-        panel.axhline(PAPER_R if column == "r" else 0, **GUIDE)
+        axes.set_title(window.capitalize() + ", given log-likelihood" * (column != "r"))
+        axes.set_ylabel("r" if column == "r" else "Partial r")
+        name_columns(figure, axes, groups)
+        shade_groups(axes, len(view.groups))
+        axes.axhline(PAPER_R if column == "r" else 0, **GUIDE)
         for (measure, look), offset in zip(looks.items(), offsets, strict=True):
-            own = select(rows, measure=measure)
+            own = rows_where(rows, measure=measure)
             r, low, high = (own[column + end] for end in ("", "_low", "_high"))
-            plot_estimates(panel, np.arange(len(own)) + offset, r, low, high, look | {"ms": size})
+            plot_estimates(axes, np.arange(len(own)) + offset, r, low, high, look | {"ms": size})
         if undefined := rows[column].isna().all():
-            panel.write("Undefined: see correlations.tsv", 0.5, 0.25, Style(colour=GREY))
+            add_note(axes, "Undefined: see correlations.tsv", top=False)
         if undefined or column != "r":
-            panel.set_ylim(-1.05, 1.05)
-    sheet.x_title("Group")
-    return sheet
+            axes.set_ylim(-1.05, 1.05)
+    panels[-1].set_xlabel("Group")
+    return figure

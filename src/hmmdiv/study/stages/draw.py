@@ -15,6 +15,8 @@ def run(output: Path, settings: ReportSettings, threads: int = 1) -> None:
     """Write the figures and LaTeX tables, and last of all the page."""
     layout = Layout(output)
     study = open_tables(layout.tables, settings)
+    if study.fonts.note:
+        print(study.fonts.note, file=sys.stderr)
     made = make_exhibits(study, layout.figures, threads)
     write_text(layout.report, page_html(study, made, layout.figures))
     figures = sum(one.listing is None for one in made)
