@@ -20,19 +20,19 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with "\\n" ending its lines."""
-    # Phone symbols look like noise to the library, so no text is too messy, and since nearly any
-    # bytes are valid Windows-1252, that ranks last.
-    matches = charset_normalizer.from_bytes(
-        _read_bytes(path), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    """Return a UTF-8, UTF-16, UTF-32 or Windows-1252 file's text, with "\\n" ending its lines."""
+    content = _read_bytes(path)
+    # With no sample to judge, the library takes the first encoding that fits. Judged as prose,
+    # phone symbols in UTF-8 can lose to Windows-1252.
+    match = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in str(match):
         raise InputError(f"{path} is not text that can be read. Save it as UTF-8 text.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path) -> list[tuple[int, str]]:
-    """Each line that is not blank, stripped, with its number."""
+    """Return each line that is not blank, stripped, with its number."""
     lines = enumerate(map(str.strip, read_text(path).split("\n")), start=1)
     return [(number, line) for number, line in lines if line]
