@@ -26,10 +26,10 @@ def test_the_objective_rises_at_every_iteration(boost):
 def test_a_step_that_would_lower_the_objective_is_shortened(monkeypatch):
     whole = mmi._update
 
-    def overshooting(models, found, caution):
+    def overshooting(models, found, d_scale):
         updated, repairs = whole(models, found, 1)
         old = models.mixtures
-        means = old.means + 32 / caution * (updated.mixtures.means - old.means)
+        means = old.means + 32 / d_scale * (updated.mixtures.means - old.means)
         return replace(models, mixtures=old._replace(means=means)), repairs
 
     monkeypatch.setattr(mmi, "_update", overshooting)

@@ -30,14 +30,14 @@ class Sums(NamedTuple):
     quadratic: Float64Array  # (D, D + 1, D + 1) Σ γ/σᵢ² ξ ξᵀ
 
     def plus(self, other: "Sums") -> "Sums":
-        """The sums over both sets of frames."""
+        """Return the sums over both sets of frames."""
         return Sums(
             self.frames + other.frames, self.linear + other.linear, self.quadratic + other.quadratic
         )
 
 
 class Estimator:
-    """Fits speakers to one model set, from any thread."""
+    """Accumulates fMLLR statistics against one model set. It is safe to share among threads."""
 
     def __init__(self, target: ModelSet) -> None:
         weights, means, variances = target.mixtures
@@ -50,17 +50,17 @@ class Estimator:
         self._terms = np.pad(counted * terms, padding).astype(np.float32)
 
         # The expected sums of frames drawn from the models, for which the identity is best.
-        shares = (PRIOR_FRAMES * weights / weights.sum()).reshape(-1, 1)
+        counts = (PRIOR_FRAMES * weights / weights.sum()).reshape(-1, 1)
         means, variances = means.reshape(-1, dimensions), variances.reshape(-1, dimensions)
-        extended, precisions = np.column_stack([means, np.ones(len(means))]), shares / variances
+        extended, precisions = np.column_stack([means, np.ones(len(means))]), counts / variances
         quadratic = np.array([extended.T * row @ extended for row in precisions.T])
         quadratic[:, range(dimensions), range(dimensions)] += precisions.T @ variances
         self.prior = Sums(PRIOR_FRAMES, (precisions * means).T @ extended, quadratic)
 
-    def sums(self, frames: Float32Array, occupancy: Occupancy, shares: FloatArray) -> Sums:
-        """Of frames with no transform yet, and their Gaussians' posteriors."""
+    def sums(self, frames: Float32Array, occupancy: Occupancy, posteriors: FloatArray) -> Sums:
+        """Return the statistics of untransformed frames, given their components' posteriors."""
         dimensions = self._dimensions
-        weights = _frame_weights(self._terms, occupancy, shares, len(frames))
+        weights = _frame_weights(self._terms, occupancy, posteriors, len(frames))
         extended = np.zeros((len(frames), _LANES * (dimensions // _LANES + 1)), np.float32)
         extended[:, :dimensions], extended[:, dimensions] = frames, 1
         precisions = np.ascontiguousarray(weights[:, dimensions : 2 * dimensions])
@@ -75,7 +75,7 @@ class Estimator:
 
 
 def best_transform(sums: Sums) -> Transform:
-    """The transform that maximises the auxiliary function, its Jacobian included."""
+    """Return the transform that maximises the auxiliary function, its Jacobian included."""
     inverses = np.linalg.inv(sums.quadratic).astype(np.float64, copy=False)
     fitted = np.einsum("ijk,ik->ij", inverses, sums.linear)
     rows = _sweep_rows(sums.frames, inverses, np.ascontiguousarray(fitted))
@@ -84,27 +84,27 @@ def best_transform(sums: Sums) -> Transform:
 
 @kernel
 def _frame_weights(
-    terms: Float32Array, occupancy: Occupancy, shares: FloatArray, frames: int
+    terms: Float32Array, occupancy: Occupancy, posteriors: FloatArray, frames: int
 ) -> Float32Array:
-    """Each frame's posterior-weighted sum of its Gaussians' terms."""
+    """Return each frame's posterior-weighted sum of its Gaussians' terms."""
     _, components, width = terms.shape
     weights, lanes = np.zeros((frames, width), np.float32), simd.lanes_of(terms)
     for n in range(len(occupancy.frames)):
         at = occupancy.frames[n] * width
         for m in range(components):
-            if shares[m, n] > 1e-4:
-                share = simd.fill(terms, shares[m, n])
+            if posteriors[m, n] > 1e-4:
+                posterior = simd.fill(terms, posteriors[m, n])
                 row = (occupancy.states[n] * components + m) * width
                 for w in range(0, width, lanes):
                     term = simd.load(terms, row + w)
-                    added = simd.multiply_add(share, term, simd.load(weights, at + w))
+                    added = simd.multiply_add(posterior, term, simd.load(weights, at + w))
                     simd.store(weights, at + w, added)
     return weights
 
 
 @kernel
 def _weighted_triangles(precisions: Float32Array, extended: Float32Array) -> Float64Array:
-    """For each column of precisions, the weighted sum of the lower triangles of ξ ξᵀ."""
+    """Return, for each column of precisions, the weighted sum of the lower triangles of ξ ξᵀ."""
     (frames, dimensions), lanes = precisions.shape, simd.lanes_of(extended)
     size = lanes * ((dimensions + 1) * (dimensions + 2) // 2 // lanes + 2)
     sums, products = np.zeros((dimensions, size)), np.zeros((_BLOCK, size), np.float32)

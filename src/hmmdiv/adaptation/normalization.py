@@ -9,7 +9,7 @@ from hmmdiv.arrays import Float32Array, Float64Array
 from hmmdiv.inference.dataset import Batch, Dataset
 
 _LEAST_VARIANCE = 1e-8
-"""Digital silence stays silent."""
+"""Keeps the constant features of digital silence from being divided by zero."""
 
 
 class CmvnStatistics(NamedTuple):
@@ -20,7 +20,7 @@ class CmvnStatistics(NamedTuple):
 
     @classmethod
     def of(cls, dataset: Dataset) -> "CmvnStatistics":
-        """Over all of the speech's frames."""
+        """Return the statistics of all the dataset's frames."""
         sums = sum(dataset.map(_products))
         assert isinstance(sums, np.ndarray)
         moments = sums[:-1] / max(sums[-1, -1], 1)
@@ -28,7 +28,7 @@ class CmvnStatistics(NamedTuple):
         return cls(mean, moments[:, :-1] - np.outer(mean, mean))
 
     def normalizing(self, matrix: Float64Array) -> Transform:
-        """Multiply by `matrix`, then bring each feature to zero mean and unit variance."""
+        """Return the transform that applies `matrix`, then gives zero mean and unit variance."""
         variances = ((self.covariance @ matrix) * matrix).sum(axis=0)
         scaled = matrix / np.sqrt(np.maximum(variances, _LEAST_VARIANCE))
         return Transform(scaled, -self.mean @ scaled)

@@ -1,4 +1,4 @@
-"""Adaptation that costs a plain recipe nothing, not even its imports."""
+"""Adaptation that is imported only if some model set needs it, so that plain jobs start fast."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,18 +11,18 @@ if TYPE_CHECKING:
 
 
 class AdaptingDataset:
-    """Speech over stored features, for a series of model sets that may or may not adapt."""
+    """A dataset of stored features, adapted in turn to model sets that may or may not need it."""
 
     def __init__(self, stored: Dataset, *, transcripts: bool = False) -> None:
         self._stored, self._transcripts = stored, transcripts
 
     @cached_property
     def adapter(self) -> "Adapter":
-        """Made when first needed."""
+        """The adapter, which is imported and made on first use."""
         from hmmdiv.adaptation.speakers import Adapter
 
         return Adapter(self._stored, transcripts=self._transcripts)
 
     def adapted_to(self, models: ModelSet) -> Dataset:
-        """The frames that the models expect."""
+        """Return the dataset with the features that the models expect."""
         return self.adapter.adapted_to(models) if models.needs_adapting else self._stored

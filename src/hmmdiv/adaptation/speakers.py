@@ -23,23 +23,23 @@ from hmmdiv.parallel import map_in_order
 from hmmdiv.settings.features import FeatureSettings
 
 Result = TypeVar("Result")
-Shares = tuple[Batch, Occupancy, FloatArray]
+BatchPosteriors = tuple[Batch, Occupancy, FloatArray]
 
 LOOP_SCALE = 0.15
 """Without transcripts, posteriors come from the phone loop with log-likelihoods scaled by this."""
 
 
 def adapted(models: ModelSet, dataset: Dataset) -> Dataset:
-    """Speech over stored features, as the models expect it. Transcripts are not read.
+    """Return the dataset with the features that the models expect. Transcripts are not read.
 
     Each speaker is normalised, warped, projected and adapted as the models' training speakers were,
-    from that speaker's utterances alone. For models that need none of this it is `speech` itself.
+    from that speaker's utterances alone. For models that need none of this it is `dataset` itself.
     """
     return Adapter(dataset).adapted_to(models)
 
 
 class Adapter:
-    """Adapts the same speech to one model set after another, repeating no work that they share."""
+    """Adapts one dataset to one model set after another, reusing the steps that they share."""
 
     def __init__(self, dataset: Dataset, *, transcripts: bool = False) -> None:
         self._dataset, self._speakers, self._transcripts = dataset, by_speaker(dataset), transcripts
@@ -51,29 +51,29 @@ class Adapter:
         self._log_jacobians: dict[Speaker, float] = {}
 
     def adapted_to(self, models: ModelSet) -> Dataset:
-        """The frames that the models expect."""
+        """Return the dataset with the features that the models expect."""
         if not models.needs_adapting:
             return self._dataset
         self._follow(models, steps=3)
         return self._adapted
 
-    def speech_before_fmllr(self, models: ModelSet) -> Dataset:
-        """The frames that the models expect, but for the last step."""
+    def before_fmllr(self, models: ModelSet) -> Dataset:
+        """Return the features that the models expect, without the speakers' fMLLR transforms."""
         self._follow(models, steps=2)
         return transformed(self._dataset, self._unadapted)
 
     def warps_for(self, models: ModelSet) -> dict[Speaker, float]:
-        """Each speaker's warp. Empty unless the models warp."""
+        """Return each speaker's warp factor, or nothing if the models do not warp."""
         self._follow(models, steps=1)
         return self._warps
 
     def log_jacobians(self, models: ModelSet) -> list[float]:
-        """What fMLLR adds to the log-likelihood of a frame of each utterance."""
+        """Return, for each utterance, what fMLLR adds to the log-likelihood of a frame."""
         self._follow(models, steps=3)
         return [self._log_jacobians.get(speaker_of(u), 0.0) for u in self._dataset.utterances]
 
     def _follow(self, models: ModelSet, steps: int) -> None:
-        """Take the first so many steps of the models' front end, from the first that is new."""
+        """Run the first `steps` steps of the models' front end, skipping those already run."""
         assert models.features is not None
         keys = _keys(models.features, models.front_end)
         for number, step in enumerate((self._normalize, self._project, self._adapt)[:steps]):
@@ -122,14 +122,14 @@ class Adapter:
             def fit(speaker: Speaker) -> Transform:
                 stored, before = self._speakers[speaker], self._unadapted[speaker]
                 # A third pass gains nothing on held-out speakers.
-                unadapted = heard = transformed(stored, {speaker: before})
-                for find_shares in (first, later):
+                unadapted = current = transformed(stored, {speaker: before})
+                for find_posteriors in (first, later):
                     sums = (
-                        estimator.sums(unadapted.frames_of(batch), occupancy, shares)
-                        for batch, occupancy, shares in find_shares(heard)
+                        estimator.sums(unadapted.frames_of(batch), occupancy, posteriors)
+                        for batch, occupancy, posteriors in find_posteriors(current)
                     )
                     transform = best_transform(reduce(Sums.plus, sums, estimator.prior))
-                    heard = transformed(stored, {speaker: before.then(transform)})
+                    current = transformed(stored, {speaker: before.then(transform)})
                 return transform
 
             for speaker, transform in self._each(fit).items():
@@ -139,27 +139,27 @@ class Adapter:
 
 
 def _keys(features: FeatureSettings, front_end: FrontEnd) -> list[object]:
-    """What tells two front ends apart at each of the three steps, whatever their files."""
+    """Return a key for each of the three steps, which is equal where two front ends agree."""
     reference, projection, target, _ = front_end
     arrays = (reference and reference.means, projection, target and target.mixtures.means)
     return [(features, a.tobytes() if isinstance(a, np.ndarray) else None) for a in arrays]
 
 
-def _from_transcripts(models: ModelSet) -> Callable[[Dataset], Iterator[Shares]]:
-    def shares(posteriors: Posteriors) -> Shares:
+def _from_transcripts(models: ModelSet) -> Callable[[Dataset], Iterator[BatchPosteriors]]:
+    def of_batch(posteriors: Posteriors) -> BatchPosteriors:
         batch, _, gaussians, expanded, found = posteriors
         return batch, found.occupancy, component_posteriors(gaussians, expanded, found.occupancy)
 
-    return lambda dataset: TranscribedDataset(dataset).map(models, shares)
+    return lambda dataset: TranscribedDataset(dataset).map(models, of_batch)
 
 
-def _from_loop(models: ModelSet) -> Callable[[Dataset], Iterator[Shares]]:
+def _from_loop(models: ModelSet) -> Callable[[Dataset], Iterator[BatchPosteriors]]:
     assert models.bigram is not None
     loop = LoopPosteriors(models, phone_loop(models.bigram, 1, 0), LOOP_SCALE)
 
-    def shares(batch: Batch, frames: Float32Array) -> Shares:
+    def of_batch(batch: Batch, frames: Float32Array) -> BatchPosteriors:
         expanded = expand(loop.gaussians, frames)
         occupancy = sparse(loop.find(loop.scores(expanded), batch.first_frame)[1])
         return batch, occupancy, component_posteriors(loop.gaussians, expanded, occupancy)
 
-    return lambda dataset: dataset.map(shares)
+    return lambda dataset: dataset.map(of_batch)

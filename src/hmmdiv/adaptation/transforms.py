@@ -26,8 +26,11 @@ class Transform(NamedTuple):
     splice: int = 0
 
     def then(self, other: "Transform") -> "Transform":
-        """This transform followed by another. Only one that works on each order alike, as warping
-        and normalising do, may be followed by splicing."""
+        """Return this transform followed by another.
+
+        Splicing may follow only a transform that treats statics and deltas alike, as warps and
+        normalisation do.
+        """
         matrix, offset = self.matrix, self.offset
         if other.splice:
             copies = 2 * other.splice + 1
@@ -39,25 +42,25 @@ class Transform(NamedTuple):
 
 
 def speaker_of(utterance: Utterance) -> Speaker:
-    """Whose transform an utterance takes."""
+    """Return the key of the utterance's transform: its group and its speaker."""
     return utterance.group, utterance.speaker
 
 
 def by_speaker(dataset: Dataset) -> dict[Speaker, Dataset]:
-    """Each speaker's own speech, on one thread."""
-    said: dict[Speaker, list[Utterance]] = {}
+    """Return a single-threaded dataset for each speaker."""
+    utterances: dict[Speaker, list[Utterance]] = {}
     for utterance in dataset.utterances:
-        said.setdefault(speaker_of(utterance), []).append(utterance)
-    return {speaker: Dataset(own, dataset.source) for speaker, own in said.items()}
+        utterances.setdefault(speaker_of(utterance), []).append(utterance)
+    return {speaker: Dataset(own, dataset.source) for speaker, own in utterances.items()}
 
 
 def transformed(dataset: Dataset, transforms: Mapping[Speaker, Transform]) -> Dataset:
-    """The same speech in the same batches, transformed as it is read."""
+    """Return the same utterances and batches, with frames transformed as they are read."""
     return Dataset(dataset.utterances, _TransformedFrames(dataset, transforms), dataset.threads)
 
 
 def spliced(frames: Float32Array, splice: int) -> Float32Array:
-    """The statics of one utterance's frames t − splice to t + splice, repeated past its ends."""
+    """Return the statics of frames t − splice to t + splice for each t. The ends are repeated."""
     if not len(frames):
         return np.empty((0, STATICS * (2 * splice + 1)), np.float32)
     padded = frames[np.arange(-splice, len(frames) + splice).clip(0, len(frames) - 1), :STATICS]

@@ -24,16 +24,16 @@ That begins early, because a large mixture would learn a few speakers as they ar
 """
 _EM_STEPS = 3
 _NO_WARP = len(WARPS) // 2
-_LEAST_LOG_SHARE = -30.0
+_LEAST_LOG_POSTERIOR = -30.0
 _VARIANCE_FLOOR = 0.01
 _FRAMES = 1500
-"""So many of a speaker's frames, evenly spaced, settle one number."""
+"""A speaker's warp is chosen on at most this many frames, evenly spaced."""
 _REFERENCE_SPEAKERS, _REFERENCE_FRAMES = 200, 400
 
 
 @cache
 def warp_matrix(features: FeatureSettings, warp: float) -> Float64Array:
-    """Frames times this approximate those of `mfcc(..., warp=warp)`.
+    """Return the matrix that turns stored frames into about those of `mfcc(..., warp=warp)`.
 
     Cepstra describe a smooth log spectrum, which is read again at the warped filters' centres.
     """
@@ -48,12 +48,12 @@ def warp_matrix(features: FeatureSettings, warp: float) -> Float64Array:
 
 
 def choose_warp(speaker: Dataset, features: FeatureSettings, reference: Mixtures) -> float:
-    """The warp under which one speaker's normalised frames are most likely."""
+    """Return the warp factor under which one speaker's normalised frames are most likely."""
     return float(WARPS[_Sample(speaker, features, _FRAMES).most_likely(reference)])
 
 
 def train_reference(dataset: Dataset, features: FeatureSettings) -> Mixtures:
-    """One mixture of the speakers' warped frames, such that their typical warp is 1."""
+    """Return one mixture fitted to the speakers' warped frames, with their typical warp at 1."""
     speakers = list(by_speaker(dataset).values())
     chosen = speakers[:: -(-len(speakers) // _REFERENCE_SPEAKERS)]
     samples = [_Sample(speaker, features, _REFERENCE_FRAMES) for speaker in chosen]
@@ -79,15 +79,18 @@ class _Sample:
         total = sum(int(batch.first_frame[-1]) for batch in speaker.batches)
         step = max(1, -(-total // most))
         self._frames = np.concatenate(list(speaker.map(lambda _, frames: frames[::step].copy())))
-        self._spread, self._features = CmvnStatistics.of(speaker), features
+        self._cmvn, self._features = CmvnStatistics.of(speaker), features
 
     def warped(self, index: int) -> Float32Array:
-        matrix, offset, _ = self._spread.normalizing(warp_matrix(self._features, WARPS[index]))
+        matrix, offset, _ = self._cmvn.normalizing(warp_matrix(self._features, WARPS[index]))
         return self._frames @ matrix.astype(np.float32) + offset.astype(np.float32)
 
     def most_likely(self, reference: Mixtures) -> int:
-        """No Jacobian is added. Most of it measures the detail that a warp pushes past the last
-        cepstrum, and it shrinks known scales by a third; unit variances keep the contest fair."""
+        """Return the index in WARPS under which the frames are most likely.
+
+        No Jacobian is added. Most of it measures the detail that a warp pushes past the last
+        cepstrum, and it shrinks known scales by a third. Unit variances keep warps comparable.
+        """
         gaussians = gaussians_of(*reference, np.float32)
         scores = [_posteriors(gaussians, self.warped(index))[1] for index in range(len(WARPS))]
         # Of equals, as when there is no sound, take the smallest change.
@@ -95,12 +98,12 @@ class _Sample:
 
 
 def _posteriors(gaussians: Gaussians, frames: Float32Array) -> tuple[FloatArray, float]:
-    """Of one mixture's components, (M, T), and the log-likelihood of all the frames."""
+    """Return one mixture's component posteriors, shape (M, T), and the total log-likelihood."""
     joint = gaussians.coefficients[0] @ expand(gaussians, frames).T
     best = joint.max(axis=0)
-    shares = np.exp(np.maximum(joint - best, _LEAST_LOG_SHARE))
-    totals = shares.sum(axis=0)
-    return shares / totals, float((best + np.log(totals)).sum(dtype=np.float64))
+    likelihoods = np.exp(np.maximum(joint - best, _LEAST_LOG_POSTERIOR))
+    totals = likelihoods.sum(axis=0)
+    return likelihoods / totals, float((best + np.log(totals)).sum(dtype=np.float64))
 
 
 def _reestimated(reference: Mixtures, frames: Float32Array) -> Mixtures:

@@ -19,8 +19,8 @@ class Aligned(NamedTuple):
     alignment: Alignment
 
 
-def align_all(models: ModelSet, speech: Dataset) -> Iterator[Aligned]:
-    """Every utterance but those that are too short, or have a word that the models cannot say."""
+def align_all(models: ModelSet, dataset: Dataset) -> Iterator[Aligned]:
+    """Yield each utterance's alignment, unless it is too short or needs a missing model."""
     aligner = Aligner(models)
 
     def align(utterance: Utterance, frames: Float32Array) -> Alignment | None:
@@ -41,12 +41,12 @@ def align_all(models: ModelSet, speech: Dataset) -> Iterator[Aligned]:
             if (alignment := align(utterance, frames[a:b]))
         ]
 
-    for found in speech.map(align_batch):
+    for found in dataset.map(align_batch):
         yield from found
 
 
 def stretches(alignment: Alignment) -> Iterator[slice]:
-    """The frames of each run of phones that no silence, pause or garbage interrupts."""
+    """Yield the frames of each run of phones that no silence, pause or garbage interrupts."""
     for silent, run in groupby(alignment.segments, lambda segment: segment.name in NON_SPEECH):
         if not silent:
             segments = list(run)

@@ -23,7 +23,7 @@ COUNTED_FRAMES = 30_000
 
 
 class Covariance(NamedTuple):
-    """Of a feature, counted from 1, with itself `lag` frames later."""
+    """The covariance of a feature, counted from 1, with itself `lag` frames later."""
 
     feature: int
     lag: int
@@ -32,7 +32,7 @@ class Covariance(NamedTuple):
 
 
 class Information(NamedTuple):
-    """Mean bits between a feature and one `lag` frames later."""
+    """The mean mutual information, in bits, between features `lag` frames apart."""
 
     source: str
     lag: int
@@ -58,10 +58,10 @@ class Comparison:
         models: ModelSet,
         aligned: Sequence[Aligned],
         stored: FrameSource,
-        heard: FrameSource,
+        adapted: FrameSource,
         rng: np.random.Generator,
     ) -> None:
-        """`heard` has the frames that the models expect. `aligned` must hold some phone."""
+        """`adapted` has the frames that the models expect. `aligned` must hold some phone."""
         self._hmm, self._rng = running_speech(models), rng
         self._projected = models.front_end.projection is not None
         self._speech: list[Float32Array] = []
@@ -70,7 +70,7 @@ class Comparison:
         frames = 0
         for index in rng.permutation(len(aligned)):
             name, alignment = aligned[index]
-            features, statics = heard.read([name]), stored.read([name])[:, :STATICS]
+            features, statics = adapted.read([name]), stored.read([name])[:, :STATICS]
             for stretch in stretches(alignment):
                 self._speech.append(features[stretch])
                 self._statics.append(statics[stretch])
@@ -82,7 +82,7 @@ class Comparison:
         self._sample = self._hmm.sample(rng, frames)
 
     def autocovariances(self) -> Iterator[Covariance]:
-        """The speech's, beside the models' in closed form."""
+        """Yield each feature's autocovariance in the speech, and in the models in closed form."""
         lags = _lags(self._speech)
         speech = dependence.empirical_autocovariance(self._speech, lags)
         model = self._hmm.autocovariance(lags)
@@ -92,7 +92,7 @@ class Comparison:
                 yield Covariance(feature + 1, lag, float(speech[at]), float(model[at]))
 
     def information(self) -> Iterator[Information]:
-        """Bilmes's figure 7, over the first 13 features.
+        """Yield mutual information by lag over the first 13 features (Bilmes's figure 7).
 
         The model's frames in a random order are independent draws from its overall mixture.
         """
@@ -109,7 +109,7 @@ class Comparison:
                 yield Information(source, lag, float(pairs.mean()), float(pairs.diagonal().mean()))
 
     def neighbours(self) -> Iterator[Neighbours]:
-        """Of the statics alone, as deltas and projections are made from neighbouring frames."""
+        """Yield the bits between neighbouring frames' statics. Deltas would overlap in time."""
         pairs = int(self._ends[-1]) - len(self._ends)
         if not pairs:
             return

@@ -15,7 +15,7 @@ LONGEST = 100
 
 
 class Duration(NamedTuple):
-    """One length of one phone."""
+    """The probability that a phone lasts so many frames, and how many of its tokens do."""
 
     phone: str
     frames: int
@@ -35,7 +35,7 @@ class State(NamedTuple):
 
 
 class DurationHistogram:
-    """The phones and states of some alignments."""
+    """Counts of the phones' durations and the states' frames in some alignments."""
 
     def __init__(self, models: ModelSet, alignments: Iterable[Alignment]) -> None:
         self._models = models.select(name for name in models if name not in NON_SPEECH)
@@ -48,7 +48,7 @@ class DurationHistogram:
             self._frames += np.bincount(states, minlength=len(self._frames))
 
     def durations(self) -> Iterator[Duration]:
-        """Each model's exact distribution, beside the tokens of each length."""
+        """Yield each phone's exact distribution of durations, with the tokens of each length."""
         for phone, hmm in self._models.items():
             shorter = hmm.duration_distribution(LONGEST - 1)
             probabilities = [*shorter[1:].tolist(), max(1 - float(shorter.sum()), 0.0)]
@@ -56,11 +56,11 @@ class DurationHistogram:
                 yield Duration(phone, frames, probability, self._lengths[phone, frames])
 
     def states(self) -> Iterator[State]:
-        """Each state's share of frames and its frames a pass, beside the frames aligned to it."""
+        """Yield each state's stationary probability, expected visits and aligned frames."""
         for phone, hmm in self._models.items():
-            pool = self._models.topologies[phone].states
-            shares, visits = hmm.stationary_distribution(), hmm.expected_visits()
-            for number, state in enumerate(dict.fromkeys(pool.tolist()), 1):
-                share, frames = (float(each[pool == state].sum()) for each in (shares, visits))
+            pdfs = self._models.topologies[phone].states
+            stationary, visits = hmm.stationary_distribution(), hmm.expected_visits()
+            for number, state in enumerate(dict.fromkeys(pdfs.tolist()), 1):
+                share, frames = (float(each[pdfs == state].sum()) for each in (stationary, visits))
                 tokens, aligned = self._tokens[phone], int(self._frames[state])
                 yield State(phone, number, share, frames, tokens, aligned)

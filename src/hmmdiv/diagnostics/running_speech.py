@@ -8,7 +8,7 @@ from hmmdiv.symbols import NON_SPEECH
 
 
 def running_speech(models: ModelSet) -> Hmm:
-    """The phones, each followed by the next as the bigram has it given that no silence comes."""
+    """Return one HMM of all the phones, linked by the bigram with silence left out."""
     assert models.bigram is not None
     names, log_probabilities = models.bigram
     spoken = [index for index, name in enumerate(names) if name not in NON_SPEECH]
@@ -23,5 +23,5 @@ def running_speech(models: ModelSet) -> Hmm:
     transitions = exits[:, None] * entering[owners]
     for owner, chain in enumerate(chains):
         transitions[np.ix_(owners == owner, owners == owner)] += chain.transitions
-    pool = np.concatenate([chain.states for chain in chains])
-    return Hmm(entering[-1], transitions, *models.mixtures.take(pool))
+    pdfs = np.concatenate([chain.states for chain in chains])
+    return Hmm(entering[-1], transitions, *models.mixtures.take(pdfs))

@@ -17,9 +17,9 @@ from hmmdiv.model.model_set import ModelSet
 def add_matrices(
     first: ModelSet, second: ModelSet, divergences: Sequence[StateDivergence | Float64Array]
 ) -> list[Float64Array]:
-    """For each state divergence, its expected sum until either model exits (equation 12).
+    """Return ADD under each state divergence: its expected sum until an exit (equation 12).
 
-    A divergence that is known already is given as a table between the two sets' pools.
+    A divergence that is known already is given as a table between the two sets' pdfs.
     Each result has shape (..., len(first), len(second)), with the divergence's leading axes.
     """
     require_comparable(first, second)
@@ -32,10 +32,10 @@ def add_matrices(
             visits = expected_visits(row.chains, column.chains)
             for index, divergence in enumerate(divergences):
                 if isinstance(divergence, np.ndarray):
-                    costs = divergence[np.ix_(row.pool, column.pool)]
+                    costs = divergence[np.ix_(row.pdfs, column.pdfs)]
                 else:
                     costs = divergence(row.mixtures, column.mixtures)
-                sums = (visits * row.spread(costs, column)).sum(axis=-3).sum(axis=-1)
+                sums = (visits * row.by_state(costs, column)).sum(axis=-3).sum(axis=-1)
                 if index not in results:
                     results[index] = np.empty((*sums.shape[:-2], len(first), len(second)))
                 if row is column:  # Equal but for rounding; users test for symmetry exactly.
@@ -47,10 +47,10 @@ def add_matrices(
 
 
 def one_a_frame(first: Mixtures, second: Mixtures) -> Float64Array:
-    """The cost under which ADD is the number of frames that two models are expected to share."""
+    """Return costs of 1, under which ADD is the expected number of frames before either exit."""
     return np.ones((len(first.weights), len(second.weights)))
 
 
 def global_mean(add: Float64Array) -> Float64Array:
-    """GADD: the mean of RADD over all n² ordered pairs (equation 14)."""
+    """Return GADD, the mean of RADD over all n² ordered pairs (equation 14)."""
     return relative(add).mean(axis=(-2, -1))

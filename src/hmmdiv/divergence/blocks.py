@@ -18,19 +18,19 @@ class Block(NamedTuple):
     """Some models of about the same number of states."""
 
     positions: IntArray
-    """Of the models in their set."""
+    """The models' indices in their set."""
     chains: PaddedChains
-    pool: IntArray
-    """Each tied state once, by its index in the set's pool. `chains.states` counts within these."""
+    pdfs: IntArray
+    """The indices in the set of the pdfs that these models use. `chains.states` indexes these."""
     mixtures: Mixtures
 
-    def spread(self, costs: Float64Array, other: "Block") -> Float64Array:
-        """Costs between the two blocks' mixtures, by model and state: (..., N₁, S₁, N₂, S₂)."""
+    def by_state(self, costs: Float64Array, other: "Block") -> Float64Array:
+        """Return costs between two blocks' pdfs by model and state: (..., N₁, S₁, N₂, S₂)."""
         return costs[..., self.chains.states, :][..., other.chains.states]
 
 
 def blocks_of(models: ModelSet) -> Iterator[Block]:
-    """Every model once, the longest first."""
+    """Yield blocks that hold every model once, the longest models first."""
     topologies = list(models.topologies.values())
     waiting = np.argsort([-len(topology.states) for topology in topologies], kind="stable")
     while len(waiting):

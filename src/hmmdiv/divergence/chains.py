@@ -13,7 +13,7 @@ _MAX_DOUBLINGS = 64
 
 
 def expected_visits(first: PaddedChains, second: PaddedChains) -> Float64Array:
-    """Expected number of frames that two independent chains spend in each pair of states.
+    """Return the expected number of frames that two chains spend in each pair of states.
 
     Counting stops when either chain exits (Silva and Narayanan, section 2.3). The result, of shape
     (N₁, S₁, N₂, S₂), is V = Σₜ (A₁ᵀ)ᵗ π₁π₂ᵀ A₂ᵗ, that is (π₁⊗π₂)ᵀ (I − A₁⊗A₂)⁻¹ for each pair.
@@ -34,7 +34,7 @@ def expected_visits(first: PaddedChains, second: PaddedChains) -> Float64Array:
 
 
 def expected_frames(chains: PaddedChains) -> Float64Array:
-    """The mean number of frames that each state emits, πᵀ (I − A)⁻¹, shape (N, S).
+    """Return the mean number of frames that each state emits, πᵀ (I − A)⁻¹, shape (N, S).
 
     These are the visits that a chain shares with a clock of one state that never exits.
     """
@@ -43,5 +43,5 @@ def expected_frames(chains: PaddedChains) -> Float64Array:
 
 
 def _running(start: Float64Array, power: Float64Array) -> float:
-    """The greatest chance, among the chains, of outlasting the steps that `power` stands for."""
+    """Return the greatest chance that a chain outlasts the steps that `power` stands for."""
     return np.einsum("ns,nst->n", start, power).max()

@@ -12,7 +12,7 @@ class Estimate(float):
 
     @classmethod
     def of(cls, replicates: Float64Array) -> "Estimate":
-        """The mean of independent estimates, or one exact value."""
+        """Return the mean of independent estimates with its error, or one exact value."""
         mean, error = mean_and_error(replicates, axes=0)
         estimate = cls(mean)
         estimate.standard_error = float(error)
@@ -20,7 +20,7 @@ class Estimate(float):
 
 
 def mean_and_error(values: Float64Array, *, axes: int) -> tuple[Float64Array, Float64Array]:
-    """Reduce a result to its last `axes` axes. An axis before them holds independent estimates."""
+    """Return the mean and standard error over any axis before the last `axes` axes."""
     if values.ndim == axes:
         return values, np.zeros(values.shape)
     return values.mean(axis=0), values.std(axis=0, ddof=1) / np.sqrt(len(values))

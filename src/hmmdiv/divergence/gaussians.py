@@ -19,19 +19,19 @@ _ABSENT = -1e300
 
 
 def moments(means: Float64Array, variances: Float64Array | float) -> Float64Array:
-    """The expectation of [x², x, 1], shape (..., 2D + 1). A point has variance 0."""
+    """Return the expectation of [x², x, 1], shape (..., 2D + 1). A point has variance 0."""
     return np.concatenate([variances + means**2, means, np.ones_like(means[..., :1])], axis=-1)
 
 
 def natural_parameters(means: Float64Array, variances: Float64Array) -> Float64Array:
-    """The coefficients of [x², x, 1] in each Gaussian's log density, shape (..., 2D + 1)."""
+    """Return the coefficients of [x², x, 1] in each Gaussian's log density, shape (..., 2D + 1)."""
     linear = means / variances
     constant = (np.log(variances) + linear * means).sum(axis=-1, keepdims=True)
     return np.concatenate([-0.5 / variances, linear, -0.5 * constant], axis=-1)
 
 
 def weighted_parameters(mixtures: Mixtures) -> Float64Array:
-    """The natural parameters of each component times its weight, shape (K, M, 2D + 1)."""
+    """Return the natural parameters of each component times its weight, shape (K, M, 2D + 1)."""
     weights, means, variances = mixtures
     parameters = natural_parameters(means, variances)
     parameters[..., -1] += np.log(weights, out=np.full_like(weights, _ABSENT), where=weights > 0)

@@ -9,7 +9,7 @@ from hmmdiv.divergence.gaussians import log_sum_exp
 def mean_log_ratio(
     weights: Float64Array, probes: Float64Array, own: Float64Array, other: Float64Array
 ) -> Float64Array:
-    """Σₐ wₐ log(Σ exp(own · probeₐ) / Σ exp(other · probeₐ)) for each pair of mixtures.
+    """Return Σₐ wₐ log(Σ exp(own · probeₐ) / Σ exp(other · probeₐ)) for each pair of mixtures.
 
     Each of K mixtures has a probe, the moments of a Gaussian or of a point, for each component.
     `weights` is (K, M), `probes` and `own` are (K, M, P), and `other` is (L, N, P). Returns (K, L).

@@ -15,14 +15,14 @@ from hmmdiv.model.model_set import ModelSet
 
 
 class Measurement(NamedTuple):
-    """ADD by method, and the numbers that sum up the set by their names in measures.tsv."""
+    """ADD matrices by method, and the set's summary measures by their names in measures.tsv."""
 
     add: dict[str, Float64Array]
     measures: dict[str, Estimate | None]
 
 
 def measure_models(models: ModelSet, methods: Sequence[str], seed: int) -> Measurement:
-    """Under each method the mean and the median of RADD; and separability.
+    """Return each method's ADD matrix, its mean and median RADD, and separability.
 
     Plain `gadd` is always the paper's. With fewer than two models, no measure has a value.
     """

@@ -14,7 +14,7 @@ from hmmdiv.model.model_set import ModelSet
 
 
 def phone_distances(first: ModelSet, second: ModelSet) -> Float64Array:
-    """From each model of `first` to each of `second`: 0 for equal models, about 1 for unrelated.
+    """Return the distance between every two models: 0 if equal, and about 1 if unrelated.
 
     A broad, much-trained model is near everything. So each distance is divided by what is to be
     expected of its row and its column, in the table of all the models of both sets.
@@ -35,7 +35,7 @@ def phone_distances(first: ModelSet, second: ModelSet) -> Float64Array:
 
 
 def proposed_merges(models: ModelSet, count: int) -> dict[str, str]:
-    """The phone that each of `count` phones would become: the commonest of its cluster.
+    """Return a map from each of `count` phones to the commonest phone of its cluster.
 
     Clusters grow by complete linkage, so that all the members of one are near each other.
     """
@@ -54,7 +54,7 @@ def proposed_merges(models: ModelSet, count: int) -> dict[str, str]:
 
 
 def _to_nearest_states(first: ModelSet, second: ModelSet) -> Float64Array:
-    """The mean over a model's frames of J to the other model's nearest state, both ways added."""
+    """Return the mean J from a model's frames to the other's nearest state, both ways added."""
     divergence = state_divergence("variational")
     rows, columns = (
         [
@@ -65,11 +65,11 @@ def _to_nearest_states(first: ModelSet, second: ModelSet) -> Float64Array:
         for models in (first, second)
     )
     result = np.empty((len(first), len(second)))
-    for row, row_shares in rows:
-        for column, column_shares in columns:
-            costs = row.spread(divergence(row.mixtures, column.mixtures), column)
-            there = np.einsum("as,asb->ab", row_shares, costs.min(axis=3))
-            back = np.einsum("bt,abt->ab", column_shares, costs.min(axis=1))
+    for row, row_occupancy in rows:
+        for column, column_occupancy in columns:
+            costs = row.by_state(divergence(row.mixtures, column.mixtures), column)
+            there = np.einsum("as,asb->ab", row_occupancy, costs.min(axis=3))
+            back = np.einsum("bt,abt->ab", column_occupancy, costs.min(axis=1))
             result[np.ix_(row.positions, column.positions)] = there + back
     # The variational J can fall below zero, and between equal states it is zero but for rounding.
     return np.where(result < 1e-9, 0, result)

@@ -9,7 +9,7 @@ from hmmdiv.model.mixtures import Mixtures, split_heaviest
 
 
 def reordered(mixtures: Mixtures, order: IntArray) -> Mixtures:
-    """Each mixture's components at the indices in its row of `order`."""
+    """Return the mixtures with each one's components in the order of its row of `order`."""
     rows = np.arange(len(order))[:, None]
     return Mixtures(*(array[rows, order] for array in mixtures))
 
@@ -17,7 +17,7 @@ def reordered(mixtures: Mixtures, order: IntArray) -> Mixtures:
 def at_equal_counts(
     divergences: Callable[[Mixtures, Mixtures], Float64Array], first: Mixtures, second: Mixtures
 ) -> Float64Array:
-    """Apply `divergences`, which needs equal counts and no zero weight, to any two pools."""
+    """Apply `divergences`, which needs equal counts and no zero weight, to any mixtures."""
     if first.weights.shape[1] == second.weights.shape[1] and (
         first.weights.all() and second.weights.all()
     ):
@@ -32,7 +32,7 @@ def at_equal_counts(
 
 
 def _by_count(mixtures: Mixtures) -> list[tuple[IntArray, Mixtures]]:
-    """The mixtures of each size, without their absent components, and their indices."""
+    """Return the indices and mixtures of each size, without their absent components."""
     absent = mixtures.weights == 0
     counts = (~absent).sum(axis=1)
     present_first = np.argsort(absent, axis=1, kind="stable")
@@ -44,7 +44,7 @@ def _by_count(mixtures: Mixtures) -> list[tuple[IntArray, Mixtures]]:
 
 
 def _grown(mixtures: Mixtures, components: int) -> Mixtures:
-    """The same densities, with the heaviest component halved into equal copies again and again."""
+    """Return the same densities with more components, by halving the heaviest repeatedly."""
     for count in range(mixtures.weights.shape[1], components):
         mixtures = split_heaviest(mixtures, count + 1, offset=0)
     return mixtures

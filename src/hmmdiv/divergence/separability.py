@@ -1,4 +1,4 @@
-"""How surely one frame tells its phone: a bounded measure that follows accuracy as mixtures grow.
+"""Separability: an approximation to the mean posterior of a frame's own phone.
 
 On average a frame from state i is exp(−KL(i‖j)) times as likely under state j. With J / 2 for KL,
 and q for each state's share of all frames, Bayes' rule gives the frame's own phone
@@ -19,7 +19,7 @@ from hmmdiv.model.model_set import ModelSet
 
 
 def mean_posterior(models: ModelSet, divergences: Float64Array) -> float:
-    """Separability, given J between every two mixtures of the set's pool.
+    """Return separability, given J between every two of the set's pdfs.
 
     A set that does not know how often its phones occur counts them as equally frequent.
     """
@@ -30,8 +30,8 @@ def mean_posterior(models: ModelSet, divergences: Float64Array) -> float:
     frames = expected_frames(chains) * [[counts.get(name, 0)] for name in models]
     if not frames.any():
         raise InputError("None of these models has a training example. Give at least one that has.")
-    shares = np.zeros((len(models), len(divergences)))
-    np.add.at(shares, (np.arange(len(models))[:, None], chains.states), frames / frames.sum())
-    evidence = shares @ np.exp(-divergences / 2)
-    spoken = shares.any(axis=0)
-    return float(((shares * evidence).sum(axis=0)[spoken] / evidence.sum(axis=0)[spoken]).sum())
+    priors = np.zeros((len(models), len(divergences)))
+    np.add.at(priors, (np.arange(len(models))[:, None], chains.states), frames / frames.sum())
+    evidence = priors @ np.exp(-divergences / 2)
+    used = priors.any(axis=0)
+    return float(((priors * evidence).sum(axis=0)[used] / evidence.sum(axis=0)[used]).sum())

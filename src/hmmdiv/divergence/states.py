@@ -1,4 +1,4 @@
-"""A state divergence between every two mixtures of two pools, in bounded memory."""
+"""A state divergence between every two pdfs of two sets, in bounded memory."""
 
 import importlib
 from collections.abc import Callable, Iterable
@@ -13,14 +13,14 @@ from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.settings.divergence import Method
 
 StateDivergence = Callable[[Mixtures, Mixtures], Float64Array]
-"""From pools of K and L mixtures to an array of shape (..., K, L), symmetric in the two."""
+"""From K and L mixtures to an array of shape (..., K, L), symmetric in the two."""
 
 TILE_GAUSSIANS = 1024
 """All pairs of two tiles' Gaussians take 8 MB."""
 
 
 def state_divergence(method: str, seed: int = 0) -> StateDivergence:
-    """The named method, for pools of any size."""
+    """Return the named method as a function that takes any number of mixtures."""
     if method not in get_args(Method):
         raise InputError(f'There is no method "{method}". Use {", ".join(get_args(Method))}.')
     module = importlib.import_module(f"hmmdiv.divergence.methods.{method}")
@@ -28,12 +28,12 @@ def state_divergence(method: str, seed: int = 0) -> StateDivergence:
 
 
 def with_bound(methods: Iterable[str]) -> list[str]:
-    """The paper's method, which a study always computes, and then the others."""
+    """Return `bound`, the paper's method, which a study always computes, and then the others."""
     return list(dict.fromkeys(["bound", *methods]))
 
 
 def in_tiles(divergence: StateDivergence, first: Mixtures, second: Mixtures) -> Float64Array:
-    """Apply `divergence` to centred parts of the pools, and join the results."""
+    """Apply `divergence` to centred parts of the mixtures, and join the results."""
     centre = np.tensordot(first.weights, first.means, 2) / len(first.weights)
     rows = _tiles(first, centre)
     columns = rows if first is second else _tiles(second, centre)

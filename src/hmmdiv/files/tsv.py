@@ -19,12 +19,12 @@ csv.field_size_limit(1 << 28)
 
 @lru_cache(maxsize=4096)
 def protect(text: str) -> str:
-    """The cell that keeps `text` from being run by a spreadsheet."""
+    """Return `text` with an apostrophe before it if a spreadsheet would run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def unprotect(cell: str) -> str:
-    """The inverse of `protect`."""
+    """Return a cell without the apostrophe that `protect` added."""
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
@@ -44,7 +44,7 @@ def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[object
 
 
 def read_rows(path: Path) -> Iterator[dict[str, str]]:
-    """Each row of a table that `write_rows` wrote, by column name, as text."""
+    """Yield each row of a table that `write_rows` wrote, by column name, as text."""
     with path.open(encoding="utf-8", newline="") as stream:
         reader = csv.reader(stream, delimiter="\t")
         header = [unprotect(name) for name in next(reader)]

@@ -17,7 +17,7 @@ _EDGE = ""  # the start or the end of an utterance
 
 
 def estimate_bigram(utterances: Iterable[Utterance], phones: Sequence[str] | None = None) -> Bigram:
-    """A Witten-Bell bigram over the reference phones, or over the given ones, and silence.
+    """Return a Witten-Bell bigram over the reference phones, or the given ones, and silence.
 
     Transcripts do not mark pauses, so each word boundary counts as a fraction of one.
     """
@@ -50,7 +50,7 @@ def estimate_bigram(utterances: Iterable[Utterance], phones: Sequence[str] | Non
 
 
 def uniform_bigram(phones: Sequence[str]) -> Bigram:
-    """Every phone equally likely after every other."""
+    """Return the bigram in which every phone is equally likely after every other."""
     size = len(phones) + 1
     return Bigram(phones, np.full((size, size), -np.log(size)))
 
@@ -58,7 +58,7 @@ def uniform_bigram(phones: Sequence[str]) -> Bigram:
 def chosen_bigram(
     models: ModelSet, settings: RecognitionSettings, training: Iterable[Utterance]
 ) -> Bigram:
-    """The one that the settings ask for. A shared one reads `training`, that of all groups."""
+    """Return the bigram that the settings ask for. A shared one is estimated on `training`."""
     assert models.bigram is not None
     if settings.bigram == "shared":
         return estimate_bigram(training, models.bigram.phones)
@@ -66,7 +66,7 @@ def chosen_bigram(
 
 
 def perplexity(bigram: Bigram, utterances: Iterable[Utterance]) -> float:
-    """Of the reference phones that the bigram knows, with any silence between them summed out."""
+    """Return the perplexity of the reference phones that the bigram knows, silence summed out."""
     probabilities = np.exp(bigram.log_probabilities)
     silent = [position for position, name in enumerate(bigram.phones) if name in NON_SPEECH]
     staying = np.eye(len(silent)) - probabilities[np.ix_(silent, silent)]

@@ -19,7 +19,7 @@ def side_by_side(models: ModelSet, names: Sequence[str]) -> tuple[Float64Array, 
 
 
 def chains_of(models: ModelSet, names: Sequence[str]) -> PackedChains:
-    """Number the models as in `names`. One that the set lacks, as it may the pause, is skipped."""
+    """Return the chains of the named models. One that the set lacks (the pause) emits nothing."""
     topologies = [models.topologies.get(name, _ALWAYS_SKIPPED) for name in names]
     sizes = np.array([0] + [len(topology.states) for topology in topologies])
     with np.errstate(divide="ignore"):

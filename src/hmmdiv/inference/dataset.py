@@ -20,10 +20,10 @@ class FrameSource(Protocol):
     """Where frames come from: a feature store, or a transform of one."""
 
     def lengths(self, names: Sequence[str]) -> IntArray:
-        """The number of frames of each named utterance."""
+        """Return the number of frames of each named utterance."""
 
     def read(self, names: Sequence[str]) -> Float32Array:
-        """The named utterances' frames, end to end."""
+        """Return the named utterances' frames, end to end."""
 
 
 class FramesInMemory:
@@ -33,16 +33,16 @@ class FramesInMemory:
         self._frames = frames
 
     def lengths(self, names: Sequence[str]) -> IntArray:
-        """The number of frames of each named utterance."""
+        """Return the number of frames of each named utterance."""
         return np.array([len(self._frames[name]) for name in names], np.int64)
 
     def read(self, names: Sequence[str]) -> Float32Array:
-        """The named utterances' frames, end to end."""
+        """Return the named utterances' frames, end to end."""
         return np.concatenate([self._frames[name] for name in names], dtype=np.float32)
 
 
 class Batch(NamedTuple):
-    """Neighbouring utterances of a selection."""
+    """Consecutive utterances of a dataset."""
 
     number: int
     utterances: Sequence[Utterance]
@@ -62,22 +62,22 @@ class Dataset:
         ]
 
     def only(self, keeps: Callable[[Utterance], bool]) -> "Dataset":
-        """Some of the utterances, over the same frames."""
+        """Return the dataset of the utterances for which `keeps` is true."""
         return Dataset([*filter(keeps, self.utterances)], self.source, self.threads)
 
     def by_group(self) -> dict[str, "Dataset"]:
-        """Each group's part, in the order in which the groups appear."""
+        """Return a dataset for each group, in the order in which the groups appear."""
         groups: dict[str, list[Utterance]] = {}
         for utterance in self.utterances:
             groups.setdefault(utterance.group, []).append(utterance)
         return {group: Dataset(own, self.source, self.threads) for group, own in groups.items()}
 
     def frames_of(self, batch: Batch) -> Float32Array:
-        """A batch's frames, end to end."""
+        """Return a batch's frames, end to end."""
         return self.source.read([u.name for u in batch.utterances])
 
     def map(self, work: Callable[[Batch, Float32Array], Result]) -> Iterator[Result]:
-        """work(batch, its frames) for each batch, in order."""
+        """Yield work(batch, its frames) for each batch, in order."""
 
         def read_and_work(batch: Batch) -> Result:
             return work(batch, self.frames_of(batch))

@@ -32,8 +32,8 @@ class Decoder:
 
     def __init__(self, models: ModelSet, grammar: Grammar) -> None:
         self._units = np.array(grammar.units, dtype=object)
-        chains, pool = side_by_side(models, grammar.units)
-        states, units = pool.shape
+        chains, pdfs = side_by_side(models, grammar.units)
+        states, units = pdfs.shape
         with np.errstate(divide="ignore"):
             chains = np.log(chains)
         targets, sources = np.nonzero(np.isfinite(chains[:, :states]).any(axis=2).T)
@@ -41,7 +41,7 @@ class Decoder:
         scored = units
         while scored > 1 and grammar.units[scored - 1] == grammar.units[scored - 2]:
             scored -= 1
-        distinct, rows = np.unique(pool[:, :scored], axis=0, return_inverse=True)
+        distinct, rows = np.unique(pdfs[:, :scored], axis=0, return_inverse=True)
 
         self._loop = Loop(
             links=_padded(grammar.log_weights[:, :units]),
@@ -68,7 +68,7 @@ class Decoder:
         ]
 
     def transcribe(self, dataset: Dataset) -> Iterator[list[str]]:
-        """The models along the best path of each utterance, in order."""
+        """Yield the names of the models along the best path of each utterance, in order."""
         for hypotheses in dataset.map(lambda batch, frames: self.decode(frames, batch.first_frame)):
             yield from (hypothesis.names for hypothesis in hypotheses)
 

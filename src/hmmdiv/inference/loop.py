@@ -22,7 +22,7 @@ class Grammar(NamedTuple):
     log_weights: Float64Array  # (U + 1, U + 1)
 
     def network(self, names: Sequence[str]) -> Network:
-        """The same grammar for the general kernels, with models numbered as in `names`."""
+        """Return the grammar as a `Network`, with models numbered as in `names`."""
         sources, targets = np.nonzero(np.isfinite(self.log_weights))
         begun = np.where(sources == len(self.units), START, sources)
         return Network(
@@ -33,7 +33,7 @@ class Grammar(NamedTuple):
 
 
 def phone_loop(bigram: Bigram, bigram_weight: float, insertion_penalty: float) -> Grammar:
-    """Silence, one or more of the bigram's phones, silence. Each unit pays the penalty."""
+    """Return the grammar of silence, one or more phones, silence. Each unit pays the penalty."""
     count = len(bigram.phones)
     opening, closing, edge = count, count + 1, count + 2
     scaled = bigram_weight * bigram.log_probabilities + insertion_penalty

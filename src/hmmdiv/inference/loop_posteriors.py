@@ -1,4 +1,4 @@
-"""Forward-backward through the phone loop, for speech whose transcript is unknown or contested.
+"""Forward-backward through the phone loop, for unsupervised fMLLR and MMI's denominator.
 
 `kernels.occupancy.expect` finds the same posteriors from `Grammar.network`. This is several times
 faster, because a loop needs no logarithms: any state can soon be reached from the best one, so a
@@ -45,11 +45,11 @@ class LoopPosteriors:
     """Finds state posteriors under a grammar, for any number of batches and from any thread."""
 
     def __init__(self, models: ModelSet, grammar: Grammar, acoustic_scale: float) -> None:
-        chains, pool = side_by_side(models, grammar.units)
+        chains, pdfs = side_by_side(models, grammar.units)
         units = len(grammar.units)
         width = units + -units % _LANES
         chains = np.pad(chains, ((0, 0), (0, 0), (0, width - units)))
-        self._columns = np.pad(pool, ((0, 0), (0, width - units))).astype(np.uint32)
+        self._columns = np.pad(pdfs, ((0, 0), (0, width - units))).astype(np.uint32)
 
         def steps(links: Float64Array, chains: Float64Array) -> _Steps:
             links = np.pad(links[:, :units], ((0, 0), (0, width - units)))
@@ -58,16 +58,16 @@ class LoopPosteriors:
 
         links = np.exp(grammar.log_weights)
         self._forward, self._backward = steps(links, chains), steps(links.T, chains.swapaxes(0, 1))
-        self._scale, self._pool_size = np.float32(acoustic_scale), len(models.mixtures.weights)
+        self._scale, self._pdf_count = np.float32(acoustic_scale), len(models.mixtures.weights)
         self.gaussians = gaussians_of(*models.mixtures, np.float32)
-        self._tiles = tile(self.gaussians, np.arange(self._pool_size))
+        self._tiles = tile(self.gaussians, np.arange(self._pdf_count))
 
     def scores(self, expanded: FloatArray) -> FloatArray:
-        """The scaled log-likelihood of each frame in each of the pool's K mixtures: (T, K)."""
-        return self._scale * score(self._tiles, expanded)[:, : self._pool_size]
+        """Return the scaled log-likelihood of each frame under each of K pdfs, shape (T, K)."""
+        return self._scale * score(self._tiles, expanded)[:, : self._pdf_count]
 
     def find(self, scores: FloatArray, first_frame: IntArray) -> tuple[Float64Array, Float32Array]:
-        """Each utterance's log-likelihood, −inf if it has no path, and (T, K) posteriors."""
+        """Return each utterance's log-likelihood (−inf with no path), and (T, K) posteriors."""
         best = scores.max(axis=1, keepdims=True)
         emissions = np.exp(np.maximum(scores - best, _LEAST_EMISSION))
         log_likelihoods, posteriors = _forward_backward(
@@ -78,7 +78,7 @@ class LoopPosteriors:
 
 
 def sparse(posteriors: Float32Array) -> Occupancy:
-    """The entries of a (T, K) matrix that are over LEAST_POSTERIOR."""
+    """Return the entries of a (T, K) matrix that are over LEAST_POSTERIOR."""
     at = np.flatnonzero(posteriors > LEAST_POSTERIOR).astype(np.int32)
     frames, states = np.divmod(at, posteriors.shape[1])
     return Occupancy(frames, states, posteriors.ravel()[at])
@@ -86,27 +86,27 @@ def sparse(posteriors: Float32Array) -> Occupancy:
 
 @kernel
 def _advance(
-    steps: _Steps, held: Float64Array, left: Float64Array, arriving: Float64Array, begins: bool
+    steps: _Steps, current: Float64Array, left: Float64Array, arriving: Float64Array, begins: bool
 ) -> None:
-    """From the probabilities `held` at a frame to those `arriving` at the next, before it emits."""
+    """Fill `arriving` with the next frame's state probabilities, before it emits."""
     first, links, entries, inside, exits = steps
-    (states, width), lanes = held.shape, simd.lanes_of(held)
+    (states, width), lanes = current.shape, simd.lanes_of(current)
     for u in range(0, width, lanes):
-        leaving = simd.fill(held, 0)
+        leaving = simd.fill(current, 0)
         for i in range(states):
             at = i * width + u
-            leaving = simd.multiply_add(simd.load(held, at), simd.load(exits, at), leaving)
+            leaving = simd.multiply_add(simd.load(current, at), simd.load(exits, at), leaving)
         simd.store(left, u, leaving)
     for u in range(0, width, lanes):
-        entering = simd.load(first, u) if begins else simd.fill(held, 0)
+        entering = simd.load(first, u) if begins else simd.fill(current, 0)
         for source in range(len(links)):
             link = simd.load(links, source * width + u)
-            entering = simd.multiply_add(simd.fill(held, left[source]), link, entering)
+            entering = simd.multiply_add(simd.fill(current, left[source]), link, entering)
         for j in range(states):
             summed = entering * simd.load(entries, j * width + u)
             for i in range(states):
                 arc = simd.load(inside, (i * states + j) * width + u)
-                summed = simd.multiply_add(simd.load(held, i * width + u), arc, summed)
+                summed = simd.multiply_add(simd.load(current, i * width + u), arc, summed)
             simd.store(arriving, j * width + u, summed)
 
 
@@ -135,7 +135,7 @@ def _forward_backward(
     states, width = columns.shape
     log_likelihoods = np.zeros(len(first_frame) - 1)
     posteriors = np.zeros(emissions.shape, np.float32)
-    arriving, shares = np.empty((states, width)), np.empty((states, width))
+    arriving, gamma = np.empty((states, width)), np.empty((states, width))
     left = np.empty(width)
     for n in range(len(log_likelihoods)):
         start, frames = first_frame[n], first_frame[n + 1] - first_frame[n]
@@ -156,9 +156,9 @@ def _forward_backward(
         for t in range(frames - 1 if ending > 0 else -1, -1, -1):
             _advance(reverse, beta, left, arriving, t == frames - 1)
             _scaled_product(arriving, emitted[t], beta)
-            _scaled_product(arriving, alpha[t + 1], shares)
+            _scaled_product(arriving, alpha[t + 1], gamma)
             for j in range(states):
                 for u in range(width):
-                    if shares[j, u] > 1e-10:
-                        posteriors[start + t, columns[j, u]] += shares[j, u]
+                    if gamma[j, u] > 1e-10:
+                        posteriors[start + t, columns[j, u]] += gamma[j, u]
     return log_likelihoods, posteriors

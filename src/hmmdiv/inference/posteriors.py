@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class Posteriors(NamedTuple):
-    """What forward-backward found in one batch, with what it was given."""
+    """The inputs and results of forward-backward on one batch."""
 
     batch: Batch
     frames: Float32Array
@@ -29,14 +29,14 @@ class Posteriors(NamedTuple):
 
 
 def model_names(utterances: Sequence[Utterance]) -> list[str]:
-    """Every model that the utterances' networks use: the phones in order, silence, the pause."""
-    said = {said for u in utterances for word in u.words for said in word.pronunciations}
-    phones = {phone for pronunciation in said for phone in pronunciation.split()}
+    """Return the models that the utterances need: the sorted phones, silence and the pause."""
+    pronunciations = {p for u in utterances for word in u.words for p in word.pronunciations}
+    phones = {phone for pronunciation in pronunciations for phone in pronunciation.split()}
     return [*sorted(phones - {SILENCE, PAUSE}), SILENCE, PAUSE]
 
 
 class TranscribedDataset:
-    """Speech with the network of each transcript, compiled once for any number of passes."""
+    """A dataset with the network of each transcript, compiled once for any number of passes."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
@@ -55,7 +55,7 @@ class TranscribedDataset:
         acoustic_scale: float = 1.0,
         backward: bool = True,
     ) -> Iterator[Result]:
-        """work(each batch's posteriors), in order. Without `backward`, only likelihoods are found.
+        """Yield work(posteriors) for each batch. Without `backward`, only likelihoods are found.
 
         Transition counts are laid out as `chains_of(models, self.names)`.
         """

@@ -21,7 +21,7 @@ class Compiled(NamedTuple):
 
 
 def pieces(words: Sequence[Word]) -> list[tuple[int, Sequence[str]]]:
-    """The stretches between which a speaker may pause: each one's word index and pronunciations.
+    """Return the word index and pronunciations of each stretch that a pause may follow.
 
     Where a transcript marks no word boundaries, any two phones may have one between them.
     """
@@ -31,9 +31,9 @@ def pieces(words: Sequence[Word]) -> list[tuple[int, Sequence[str]]]:
 
 
 def compile_transcript(words: Sequence[Word], numbers: Mapping[str, int]) -> Compiled:
-    """Silence, each word in any of its pronunciations with optional pauses between, silence.
+    """Return the network of silence, the words with optional pauses between them, and silence.
 
-    `numbers` gives each model's number, the pause's too.
+    A word may take any pronunciation. `numbers` gives each model's number, even the pause's.
     """
     units, owners = [numbers[SILENCE]], [NOTHING]
     links, log_weights = [START, 0, NOTHING], [0.0]
@@ -72,7 +72,7 @@ def compile_transcript(words: Sequence[Word], numbers: Mapping[str, int]) -> Com
 
 
 def joined(networks: Sequence[Network]) -> Networks:
-    """The networks of a batch's utterances, end to end."""
+    """Return the networks of a batch's utterances, end to end."""
     units, links, log_weights = zip(*networks, strict=True)
     return Networks(
         np.cumsum([0, *map(len, units)]),

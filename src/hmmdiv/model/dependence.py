@@ -22,6 +22,11 @@ PAIRS_PER_FEATURE = 10
 _BLOCK_VALUES = 1 << 20
 
 
+def least_states(bits: float) -> float:
+    """Return the fewest states that can pass `bits` from frame to frame (Bilmes, theorem 5.1)."""
+    return 2.0**bits
+
+
 class NeighbourDependence(NamedTuple):
     """Lower bounds, in bits, on what a frame and the one before it tell about each other."""
 
@@ -32,17 +37,17 @@ class NeighbourDependence(NamedTuple):
 
     @property
     def least_states(self) -> float:
-        """No HMM with fewer states than this describes the frames (Bilmes, theorem 5.1)."""
-        return 2**self.total
+        """No HMM with fewer states than this describes the frames."""
+        return least_states(self.total)
 
     @property
     def least_splits(self) -> float:
         """The same bound within the given states: into how many each must split, on average."""
-        return 2**self.given_state
+        return least_states(self.given_state)
 
 
 def empirical_autocovariance(sequences: Sequence[ArrayLike], lags: int) -> Float64Array:
-    """cov(Xₜ, Xₜ₊ₕ) about the overall mean for h from 0 to `lags`, shape (lags + 1, D, D)."""
+    """Return cov(Xₜ, Xₜ₊ₕ) about the overall mean for h from 0 to `lags`: (lags + 1, D, D)."""
     frames, following = _joined(sequences, lags)
     frames = frames - frames.mean(axis=0, dtype=np.float64)
     earlier = (np.flatnonzero(following >= lag) for lag in range(lags + 1))
@@ -50,7 +55,7 @@ def empirical_autocovariance(sequences: Sequence[ArrayLike], lags: int) -> Float
 
 
 def mutual_information(sequences: Sequence[ArrayLike], lags: int) -> Float64Array:
-    """Bits between feature i of a frame and feature j of the frame h later, at [h, i, j].
+    """Return the bits between feature i of a frame and feature j h frames later, at [h, i, j].
 
     The shape is (lags + 1, D, D); the mean over both features is the curve of Bilmes's figure 7.
     Counting values in BINS ranges sees dependence that is no correlation, but at most 3 bits of
@@ -81,7 +86,7 @@ def mutual_information(sequences: Sequence[ArrayLike], lags: int) -> Float64Arra
 def neighbour_dependence(
     sequences: Sequence[ArrayLike], states: Sequence[ArrayLike], rng: np.random.Generator
 ) -> NeighbourDependence:
-    """The dependence of whole frames on their predecessors, and what is left given the state.
+    """Return the dependence of frames on their predecessors, and what is left given the state.
 
     `states` holds a label for each frame of each sequence, as an alignment gives them. Both
     figures are lower bounds up to sampling error, whatever the frames' distribution; the formula
@@ -96,16 +101,16 @@ def neighbour_dependence(
     order = np.argsort(labels, kind="stable")
     _, firsts = np.unique(labels[order], return_index=True)
     given_state = sum(
-        len(t) / len(earlier) * _contrast(frames, t, TRIALS * len(t) // len(earlier) + 1, rng)
+        len(t) / len(earlier) * _info_nce(frames, t, TRIALS * len(t) // len(earlier) + 1, rng)
         for t in np.split(earlier[order], firsts[1:])
     )
-    return NeighbourDependence(_contrast(frames, earlier, TRIALS, rng), given_state)
+    return NeighbourDependence(_info_nce(frames, earlier, TRIALS, rng), given_state)
 
 
-def _contrast(
+def _info_nce(
     frames: FloatArray, earlier: IntArray, trials: int, rng: np.random.Generator
 ) -> float:
-    """Bits by which a predictor tells a frame's predecessor from other frames' (InfoNCE).
+    """Return the bits by which a predictor tells a frame's predecessor from other frames'.
 
     For any predictor q, I(X; Y) ≥ E log(q(x | y) / meanⱼ q(x | yⱼ)), with y among the yⱼ. Here q
     is linear with Gaussian errors, and is fitted on other pairs than it is judged on.
@@ -114,10 +119,10 @@ def _contrast(
     if len(earlier) < PAIRS_PER_FEATURE * (dimensions + 1):
         return 0.0
     fitted, judged = np.array_split(rng.permutation(earlier)[: 2 * CANDIDATES], 2)
-    centre, spread = frames[fitted].mean(axis=0, dtype=np.float64), frames[fitted].std(axis=0)
+    centre, deviation = frames[fitted].mean(axis=0, dtype=np.float64), frames[fitted].std(axis=0)
 
     def scaled(t: IntArray) -> Float64Array:
-        return (frames[t] - centre) / np.where(spread > 0, spread, 1)
+        return (frames[t] - centre) / np.where(deviation > 0, deviation, 1)
 
     before, after = scaled(fitted), scaled(fitted + 1)
     slopes = np.linalg.lstsq(before, after)[0]
@@ -139,14 +144,14 @@ def _contrast(
 
 
 def _entropy(counts: Float64Array) -> Float64Array:
-    """In bits, over the last axis, with Miller and Madow's correction."""
+    """Return the entropy in bits over the last axis, with Miller and Madow's correction."""
     total = counts.sum(axis=-1)
     plain = np.log(total) - (counts * np.log(np.maximum(counts, 1))).sum(axis=-1) / total
     return (plain + (np.count_nonzero(counts, axis=-1) - 1) / (2 * total)) / np.log(2)
 
 
 def _joined(sequences: Sequence[ArrayLike], lags: int) -> tuple[FloatArray, IntArray]:
-    """All frames end to end, and how many follow each in its own sequence."""
+    """Return all frames end to end, and how many follow each in its own sequence."""
     arrays = [np.asarray(sequence) for sequence in sequences]
     if len({a.shape[1:] for a in arrays}) != 1 or arrays[0].ndim != 2 or not arrays[0].shape[1]:
         raise InputError("Give a list of sequences, each of shape (frames, D) with the same D.")

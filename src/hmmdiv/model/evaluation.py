@@ -35,7 +35,7 @@ class Evaluator:
         self._dimensions = mixtures.means.shape[2]
 
     def emissions(self, features: ArrayLike) -> Float64Array:
-        """Each frame's log-likelihood in each state, with columns of padding after them."""
+        """Return each frame's log-likelihood in each state, with columns of padding after them."""
         frames = np.ascontiguousarray(features, np.float64)
         if frames.ndim != 2 or frames.shape[1] != self._dimensions:
             raise InputError(
@@ -53,7 +53,7 @@ class Evaluator:
         return np.asarray(blocks[0] if len(blocks) == 1 else np.concatenate(blocks), np.float64)
 
     def traverse(self, features: ArrayLike, *, viterbi: bool, backward: bool) -> Traversal:
-        """Sum over all paths or find the best. Going backward needs at least one path."""
+        """Run forward-backward or Viterbi. With `backward`, a sequence with no path is refused."""
         found = traverse(self._graph, self.emissions(features), viterbi, backward, MAX_CELLS)
         if backward and found.log_likelihood == -np.inf:
             raise InputError(

@@ -22,13 +22,13 @@ _EXCESS = 1e-4
 
 
 def shortfall(probabilities: Float64Array) -> Float64Array:
-    """What the last axis lacks of summing to 1, with rounding counted as nothing."""
+    """Return 1 less the sum over the last axis, or 0 where that is only rounding."""
     lack = 1 - probabilities.sum(axis=-1)
     return np.where(lack < ROUNDING, 0.0, lack)
 
 
 def closed_chain(start: Float64Array, transitions: Float64Array) -> Float64Array:
-    """(S + 1, S + 1) probabilities: the last row is the start, and the last column the exit."""
+    """Return (S + 1, S + 1) probabilities. The last row starts, and the last column exits."""
     chain = np.empty((len(start) + 1, len(start) + 1))
     chain[:-1, :-1], chain[-1, :-1] = transitions, start
     chain[:, -1] = shortfall(chain[:, :-1])
@@ -92,27 +92,27 @@ class Hmm:
         return Mixtures(self.weights, self.means, self.variances)
 
     def log_likelihood(self, features: ArrayLike) -> float:
-        """The natural log of the density of (T, D) features; −inf if no path has T frames."""
+        """Return the natural log of the density of (T, D) features, or −inf with no path."""
         return self._evaluator.traverse(features, viterbi=False, backward=False).log_likelihood
 
     def viterbi(self, features: ArrayLike) -> BestPath:
-        """The best path's log-likelihood, and its state at each frame."""
+        """Return the best path's log-likelihood, and its state at each frame."""
         found = self._evaluator.traverse(features, viterbi=True, backward=True)
         return BestPath(found.log_likelihood, found.path)
 
     def posteriors(self, features: ArrayLike) -> Float64Array:
-        """The probability of each state at each frame given all the frames, shape (T, S)."""
+        """Return the probability of each state at each frame given all the frames, shape (T, S)."""
         found = self._evaluator.traverse(features, viterbi=False, backward=True)
         return found.posteriors[:, : self.states].astype(np.float64)
 
     def state_log_likelihoods(self, features: ArrayLike) -> Float64Array:
-        """The log density of each frame under each state's mixture, shape (T, S)."""
+        """Return the log density of each frame under each state's mixture, shape (T, S)."""
         return self._evaluator.emissions(features)[:, : self.states].copy()
 
     def sample(
         self, rng: np.random.Generator | int | None = None, frames: int | None = None
     ) -> Sample:
-        """Features and states of one pass through the model.
+        """Return features and states of one pass through the model.
 
         With `frames` there are exactly so many, and the model starts again whenever it exits.
         """
@@ -123,19 +123,19 @@ class Hmm:
         return Sample(sample_frames(self.mixtures, states, rng), states)
 
     def stationary_distribution(self) -> Float64Array:
-        """Each state's share of frames in the long run, if the model restarts at each exit."""
+        """Return each state's long-run share of frames, if the model restarts at each exit."""
         return properties.stationary_distribution(self)
 
     def expected_visits(self) -> Float64Array:
-        """The mean number of frames in each state in one pass, shape (S,)."""
+        """Return the mean number of frames in each state in one pass, shape (S,)."""
         return properties.expected_visits(self)
 
     def duration_distribution(self, longest: int) -> Float64Array:
-        """The probability that one pass emits exactly d frames, for d from 0 to `longest`."""
+        """Return the probability that one pass emits d frames, for d from 0 to `longest`."""
         return properties.duration_distribution(self, longest)
 
     def autocovariance(self, lags: int) -> Float64Array:
-        """cov(Xₜ, Xₜ₊ₕ) of the stationary model for h from 0 to `lags`: (lags + 1, D, D)."""
+        """Return the stationary cov(Xₜ, Xₜ₊ₕ) for h from 0 to `lags`, shape (lags + 1, D, D)."""
         return properties.autocovariance(self, lags)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A pool of diagonal Gaussian mixtures."""
+"""Diagonal Gaussian mixtures: the pdfs, or output distributions, of a set's tied states."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,19 +19,19 @@ class Mixtures(NamedTuple):
     variances: Float64Array  # (K, M, D)
 
     def take(self, states: IntArray) -> "Mixtures":
-        """The mixtures at the given indices."""
+        """Return the mixtures at the given indices."""
         return Mixtures(self.weights[states], self.means[states], self.variances[states])
 
 
-def concatenate_mixtures(pools: Sequence[Mixtures]) -> Mixtures:
-    """One pool of all the given mixtures, in order, the smaller padded with absent components."""
-    components = max(pool.weights.shape[1] for pool in pools)
-    shape = (sum(len(pool.weights) for pool in pools), components, pools[0].means.shape[2])
+def concatenate_mixtures(parts: Sequence[Mixtures]) -> Mixtures:
+    """Return all the given mixtures in order, the smaller padded with absent components."""
+    components = max(part.weights.shape[1] for part in parts)
+    shape = (sum(len(part.weights) for part in parts), components, parts[0].means.shape[2])
     result = Mixtures(np.zeros(shape[:2]), np.zeros(shape), np.ones(shape))
     first = 0
-    for pool in pools:
-        states, present = pool.weights.shape
-        for target, source in zip(result, pool, strict=True):
+    for part in parts:
+        states, present = part.weights.shape
+        for target, source in zip(result, part, strict=True):
             target[first : first + states, :present] = source
         first += states
     return result

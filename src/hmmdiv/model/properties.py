@@ -14,7 +14,7 @@ _SQUARINGS = 64
 
 
 def stationary_distribution(hmm: "Hmm") -> Float64Array:
-    """The share of frames that each state emits in the long run, shape (S,).
+    """Return the share of frames that each state emits in the long run, shape (S,).
 
     A model that exits is started again at once, as if its phone were said over and over; the
     shares are then those of its expected visits. Where the chain has several stationary
@@ -29,7 +29,7 @@ def stationary_distribution(hmm: "Hmm") -> Float64Array:
 
 
 def expected_visits(hmm: "Hmm") -> Float64Array:
-    """The mean number of frames in each state in one pass, πᵀ (I − A)⁻¹, shape (S,).
+    """Return the mean number of frames in each state in one pass, πᵀ (I − A)⁻¹, shape (S,).
 
     Their sum is the mean duration. It is infinite for a state that a path can return to for ever.
     """
@@ -43,7 +43,7 @@ def expected_visits(hmm: "Hmm") -> Float64Array:
 
 
 def duration_distribution(hmm: "Hmm", longest: int) -> Float64Array:
-    """The probability that one pass emits exactly d frames, for d from 0 to `longest`.
+    """Return the probability that one pass emits exactly d frames, for d from 0 to `longest`.
 
     That is πᵀ Aᵈ⁻¹ exits, and for no frames the chance of skipping the model. What the result
     lacks of 1 is the chance of a longer pass.
@@ -64,7 +64,7 @@ def duration_distribution(hmm: "Hmm", longest: int) -> Float64Array:
 
 
 def autocovariance(hmm: "Hmm", lags: int) -> Float64Array:
-    """cov(Xₜ, Xₜ₊ₕ) for h from 0 to `lags`, shape (lags + 1, D, D), Xₜ's features down the rows.
+    """Return cov(Xₜ, Xₜ₊ₕ) for h from 0 to `lags`, shape (lags + 1, D, D), Xₜ down the rows.
 
     The chain is in its `stationary_distribution` π, restarted when it exits. With μ the states'
     means less the overall mean, this is Σᵢⱼ πᵢ (Aʰ)ᵢⱼ μᵢ μⱼᵀ. Frames are independent given their
@@ -72,10 +72,10 @@ def autocovariance(hmm: "Hmm", lags: int) -> Float64Array:
     """
     if lags < 0:
         raise InputError(f"lags is {lags}. Give a number of frames, 0 or more.")
-    shares, chain = stationary_distribution(hmm), _restarted(hmm)
+    stationary, chain = stationary_distribution(hmm), _restarted(hmm)
     weights = hmm.weights / hmm.weights.sum(axis=1, keepdims=True)
-    means = hmm.means - np.einsum("s,sm,smd->d", shares, weights, hmm.means)
-    mass = shares[:, None] * weights
+    means = hmm.means - np.einsum("s,sm,smd->d", stationary, weights, hmm.means)
+    mass = stationary[:, None] * weights
     covariances = [
         np.einsum("sm,smd,sme->de", mass, means, means)
         + np.diag(np.einsum("sm,smd->d", mass, hmm.variances))
@@ -83,12 +83,12 @@ def autocovariance(hmm: "Hmm", lags: int) -> Float64Array:
     state_means = later_means = np.einsum("sm,smd->sd", weights, means)
     for _ in range(lags):
         later_means = chain @ later_means
-        covariances.append((shares * state_means.T) @ later_means)
+        covariances.append((stationary * state_means.T) @ later_means)
     return np.array(covariances)
 
 
 def reachable(transitions: Float64Array) -> Float64Array:
-    """1 where the column's state can follow the row's, in any number of steps or none, else 0."""
+    """Return 1 where the column's state can be reached from the row's, or is it, and else 0."""
     states = transitions.shape[-1]
     reaches = np.sign(transitions + np.eye(states))
     for _ in range(states.bit_length()):
@@ -97,7 +97,7 @@ def reachable(transitions: Float64Array) -> Float64Array:
 
 
 def _transitions(hmm: "Hmm") -> Float64Array:
-    """The transitions with a file's rounding taken out, so that a row and its exit add up to 1."""
+    """Return the transitions without a file's rounding, so that a row and its exit add up to 1."""
     return hmm.transitions / (hmm.transitions.sum(axis=1) + hmm.exits)[:, None]
 
 

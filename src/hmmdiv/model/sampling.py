@@ -21,7 +21,7 @@ class Sample(NamedTuple):
 
 
 def sample_path(chain: Float64Array, rng: np.random.Generator, frames: int | None) -> IntArray:
-    """States up to the first exit, or exactly `frames` of them, starting again at each exit.
+    """Return states up to the first exit, or exactly `frames` of them, restarting at exits.
 
     `chain` is (S + 1, S + 1): its last row is the start, and its last column the exit.
     """
@@ -42,7 +42,7 @@ def sample_path(chain: Float64Array, rng: np.random.Generator, frames: int | Non
 
 
 def sample_frames(mixtures: Mixtures, states: IntArray, rng: np.random.Generator) -> Float64Array:
-    """One frame from each given state's mixture."""
+    """Return one frame from each given state's mixture."""
     cumulative = np.cumsum(mixtures.weights, axis=1)[states]
     components = (rng.random((len(states), 1)) * cumulative[:, -1:] >= cumulative).sum(axis=1)
     means, variances = mixtures.means[states, components], mixtures.variances[states, components]

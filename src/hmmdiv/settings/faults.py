@@ -36,7 +36,7 @@ _WANTED = {
 
 
 def explain(failure: ValidationError, config: Mapping[str, Any], places: Mapping[Key, str]) -> str:
-    """A line for each fault, with its place where that is known."""
+    """Return a message with a line for each fault, and its file and line where they are known."""
     errors = failure.errors()
     at_top = {(error["loc"], error["msg"]) for error in errors}
     faults: dict[tuple[Key, str], list[ErrorDetails]] = {}

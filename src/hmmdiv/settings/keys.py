@@ -10,14 +10,14 @@ Key = tuple[str | int, ...]
 
 
 def section_in(annotation: Any) -> type[BaseModel] | None:
-    """The settings class in a field's type, be it alone, optional or in a list."""
+    """Return the settings class in a field's type, be it alone, optional or in a list."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(section_in, get_args(annotation))), None)
 
 
 def choices_in(annotation: Any) -> tuple[Any, ...]:
-    """The fixed values that a field's type offers, unless it takes any text too."""
+    """Return the fixed values that a field's type offers, or none if it takes any text too."""
     members = get_args(annotation)
     if get_origin(annotation) is Literal:
         return members
@@ -25,7 +25,7 @@ def choices_in(annotation: Any) -> tuple[Any, ...]:
 
 
 def known_keys(section: type[BaseModel]) -> Iterator[tuple[str, ...]]:
-    """Every key at and under a section, with list positions left out."""
+    """Yield every key at and under a section, with list positions left out."""
     for name, field in section.model_fields.items():
         yield (name,)
         if inner := section_in(field.annotation):
@@ -33,6 +33,6 @@ def known_keys(section: type[BaseModel]) -> Iterator[tuple[str, ...]]:
 
 
 def dotted(key: Key) -> str:
-    """A key as messages and docs write it: `recipes[2].model.states`, counting from 1."""
+    """Return a key as messages write it, such as `recipes[2].model.states`, counting from 1."""
     parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in key)
     return "".join(parts).removeprefix(".")

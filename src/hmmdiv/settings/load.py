@@ -14,7 +14,7 @@ from hmmdiv.settings.yaml_file import read_yaml
 
 
 class Config(dict[str, Any]):
-    """What config files hold, with the file and line of each key."""
+    """The contents of config files, with the file and line of each key."""
 
     def __init__(self) -> None:
         self.places: dict[Key, str] = {}
@@ -36,7 +36,7 @@ class Config(dict[str, Any]):
 
 
 def read_config(paths: Sequence[Path]) -> Config:
-    """YAML files as one dict, later files winning. Values stay as typed; none is checked yet."""
+    """Return the files' values as one dict, as typed and unchecked. Later files win."""
     config = Config()
     for path in paths:
         config.override(*read_yaml(Path(path)))
@@ -54,7 +54,7 @@ def parse_study(config: Mapping[str, Any]) -> Study:
 
 
 def load_study(paths: Sequence[Path]) -> Study:
-    """The study that these YAML files describe."""
+    """Return the study that these YAML files describe."""
     return parse_study(read_config(paths))
 
 

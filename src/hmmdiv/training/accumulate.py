@@ -19,7 +19,7 @@ from hmmdiv.model.model_set import ModelSet
 
 @dataclass(frozen=True)
 class Fit:
-    """How well models explain each utterance. Totals are over those with a path."""
+    """The log-likelihood of each utterance. Totals leave out utterances with no path."""
 
     names: tuple[str, ...]
     lengths: tuple[int, ...]
@@ -28,18 +28,18 @@ class Fit:
 
     @classmethod
     def of(cls, batch: Batch, scores: Float64Array) -> "Fit":
-        """From the scores of one batch's utterances."""
+        """Return the fit of one batch, given its utterances' log-likelihoods."""
         names = tuple(utterance.name for utterance in batch.utterances)
         return cls(names, tuple(np.diff(batch.first_frame).tolist()), tuple(scores.tolist()))
 
     @classmethod
     def joined(cls, fits: Iterable["Fit"]) -> "Fit":
-        """Several fits, end to end."""
+        """Return one fit of all the given fits' utterances, in order."""
         parts = zip(*((fit.names, fit.lengths, fit.scores) for fit in fits), strict=True)
         return cls(*(tuple(chain.from_iterable(part)) for part in parts))
 
     def only(self, chosen: Sequence[bool]) -> "Fit":
-        """The fit of the chosen utterances."""
+        """Return the fit of the chosen utterances."""
         return Fit(
             tuple(compress(self.names, chosen)),
             tuple(compress(self.lengths, chosen)),
@@ -48,7 +48,7 @@ class Fit:
 
     @property
     def log_likelihood(self) -> float:
-        """The sum of the scores."""
+        """The total log-likelihood."""
         return math.fsum(filter(math.isfinite, self.scores))
 
     @property
@@ -58,7 +58,7 @@ class Fit:
 
     @property
     def per_frame(self) -> float:
-        """The mean score of a frame."""
+        """The mean log-likelihood of a frame."""
         return self.log_likelihood / self.frames if self.frames else math.nan
 
     @property
@@ -68,12 +68,12 @@ class Fit:
 
     @property
     def unaligned(self) -> tuple[str, ...]:
-        """The utterances with no path."""
+        """The names of the utterances with no path."""
         return tuple(compress(self.names, map(math.isinf, self.scores)))
 
 
 class Statistics(NamedTuple):
-    """Posterior-weighted sums for each Gaussian of the pool, in feature units."""
+    """Posterior-weighted sums for each Gaussian of the model set, in feature units."""
 
     occupancy: Float64Array  # (K, M)
     sums: Float64Array  # (K, M, D)
@@ -83,7 +83,7 @@ class Statistics(NamedTuple):
 
 
 class BatchSums(NamedTuple):
-    """One batch's share of the statistics, in the units of its `gaussians`."""
+    """One batch's statistics, over frames centred and scaled as its `gaussians` take them."""
 
     gaussians: Gaussians
     moments: Float64Array
@@ -92,25 +92,25 @@ class BatchSums(NamedTuple):
 
 
 def accumulate(models: ModelSet, data: TranscribedDataset) -> Statistics:
-    """Embedded Baum-Welch statistics over each utterance's network."""
+    """Return embedded Baum-Welch statistics, summed over each utterance's network."""
     return summed(data.map(models, batch_sums), models, data.names)
 
 
 def measure_fit(models: ModelSet, data: TranscribedDataset) -> Fit:
-    """The fit that `accumulate` would report, from the forward pass alone."""
+    """Return the fit that `accumulate` would report, from the forward pass alone."""
     return Fit.joined(data.map(models, _fit, backward=False))
 
 
 def batch_sums(posteriors: Posteriors) -> BatchSums:
-    """Sum one batch's frames by Gaussian."""
+    """Return one batch's posterior-weighted sums for each Gaussian."""
     _, _, gaussians, expanded, found = posteriors
-    shares = component_posteriors(gaussians, expanded, found.occupancy)
-    sums = moments(expanded, found.occupancy, shares, len(gaussians.coefficients))
+    by_component = component_posteriors(gaussians, expanded, found.occupancy)
+    sums = moments(expanded, found.occupancy, by_component, len(gaussians.coefficients))
     return BatchSums(gaussians, sums, found.transition_counts, _fit(posteriors))
 
 
 def summed(batches: Iterable[BatchSums], models: ModelSet, names: list[str]) -> Statistics:
-    """Add up batches in order."""
+    """Return the statistics of all the batches, added in order."""
     batches = iter(batches)
     gaussians, sums, transitions, fit = next(batches)
     fits = [fit]
@@ -135,7 +135,7 @@ def summed(batches: Iterable[BatchSums], models: ModelSet, names: list[str]) -> 
 def in_feature_units(
     sums: Float64Array, gaussians: Gaussians
 ) -> tuple[Float64Array, Float64Array, Float64Array]:
-    """Occupancy, sums and squares, from the moments of centred and scaled frames."""
+    """Return occupancy, sums and squares, given the moments of centred and scaled frames."""
     centre, scale = gaussians.centre.astype(np.float64), gaussians.scale.astype(np.float64)
     first, second, rest = np.split(sums, [len(centre), 2 * len(centre)], axis=2)
     occupancy, first, second = rest[..., :1], first / scale, second / scale**2

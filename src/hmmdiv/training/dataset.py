@@ -11,23 +11,23 @@ from hmmdiv.training.accumulate import Fit
 
 
 class TrainingDataset:
-    """Speakers' transforms follow from the models alone, so a job needs no other state."""
+    """Training data that follows the models' front end. Transforms depend on the models alone."""
 
     def __init__(self, stored: TranscribedDataset) -> None:
         self._stored, self._dataset = stored, AdaptingDataset(stored.dataset, transcripts=True)
 
     def adapted_to(self, models: ModelSet) -> TranscribedDataset:
-        """The same transcripts and batches, over the frames that the models expect."""
+        """Return the same transcripts and batches, over the features that the models expect."""
         data = copy(self._stored)
         data.dataset = self._dataset.adapted_to(models)
         return data
 
     def before_fmllr(self, models: ModelSet) -> Dataset:
-        """The frames that the models expect, but for the last step."""
-        return self._dataset.adapter.speech_before_fmllr(models)
+        """Return the features that the models expect, without the speakers' fMLLR transforms."""
+        return self._dataset.adapter.before_fmllr(models)
 
     def with_jacobians(self, fit: Fit, models: ModelSet) -> Fit:
-        """The models' fit as one of the frames before fMLLR, which new transforms do not move."""
+        """Return the fit with fMLLR's log Jacobians added, so that iterations can be compared."""
         if models.front_end.target is None:
             return fit
         parts = zip(

@@ -22,12 +22,12 @@ class Scatter(NamedTuple):
 
     @classmethod
     def empty(cls, classes: int, dimensions: int) -> "Scatter":
-        """Of no frames."""
+        """Return zero sums."""
         shape = (classes, dimensions, dimensions)
         return cls(np.zeros(shape[:1]), np.zeros(shape[:2]), np.zeros(shape))
 
     def add(self, frames: Float32Array, classes: IntArray) -> None:
-        """Count frames, each in its class."""
+        """Add each frame to the sums of its class."""
         for label in np.unique(classes):
             own = frames[classes == label]
             self.counts[label] += len(own)
@@ -35,13 +35,13 @@ class Scatter(NamedTuple):
             self.products[label] += own.T @ own
 
     def about_means(self) -> Float64Array:
-        """Each class's sum of products about its own mean."""
+        """Return each class's sum of outer products about its own mean, shape (K, D, D)."""
         means = self.sums / np.maximum(self.counts, 1)[:, None]
         return self.products - means[:, :, None] * self.sums[:, None, :]
 
 
 def lda(scatter: Scatter, dimensions: int) -> Float64Array:
-    """The (D, dimensions) projection that best separates the classes, and whitens their spread."""
+    """Return the (D, dimensions) projection that best separates the classes, and whitens them."""
     frames, total = scatter.counts.sum(), scatter.sums.sum(axis=0)
     within = scatter.about_means().sum(axis=0) / frames
     overall = (scatter.products.sum(axis=0) - np.outer(total, total) / frames) / frames
@@ -52,7 +52,7 @@ def lda(scatter: Scatter, dimensions: int) -> Float64Array:
 
 
 def with_mllt(projection: Float64Array, scatter: Scatter) -> Float64Array:
-    """LDA's projection, then the square map under which diagonal classes are most likely.
+    """Return `projection` followed by the maximum-likelihood linear transform (MLLT).
 
     This is Gales's (1999) semi-tied covariance, row by row, with one Gaussian a class.
     """

@@ -1,8 +1,9 @@
 """Maximum mutual information between speech and its transcripts, by extended Baum-Welch.
 
 An utterance's objective is log p(speech | transcript) − log p(speech | phone loop), both with
-scaled log-likelihoods. Boosting (Povey et al. 2008) favours the loop's paths by their errors, so
-that the transcript must win by a margin.
+scaled log-likelihoods. The first term is the numerator and the second the denominator. Boosting
+(Povey et al. 2008) favours the loop's paths by their errors, so that the transcript must win by
+a margin.
 """
 
 from dataclasses import replace
@@ -21,45 +22,49 @@ from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.training.accumulate import Fit, in_feature_units
 from hmmdiv.training.update import LEAST_OCCUPANCY, UpdateCounts
 
-DAMPING = 3.0
-"""Extended Baum-Welch's E. With the usual 2, steps overshoot after about five iterations."""
+E = 3.0
+"""Each Gaussian's constant D is at least E times its denominator occupancy.
+
+With the usual 2, steps overshoot after about five iterations.
+"""
 SMOOTHING_FRAMES = 50.0
 """Frames that agree with the old Gaussian join its statistics, so that rare ones move little."""
 _ATTEMPTS = 5
 
 
 class MmiStatistics(NamedTuple):
-    """The transcripts' statistics less the loop's, for each Gaussian, in feature units."""
+    """Numerator less denominator statistics for each Gaussian, in feature units."""
 
     occupancy: Float64Array  # (K, M)
     sums: Float64Array  # (K, M, D)
     squares: Float64Array  # (K, M, D)
-    excess: Float64Array  # (K, M) the loop's occupancy where it is over the transcripts'
+    denominator_occupancy: Float64Array  # (K, M) what is left of it after cancelling
     objective: Fit
 
 
 def accumulate_mmi(
     models: ModelSet, data: TranscribedDataset, settings: TrainingSettings
 ) -> MmiStatistics:
-    """The E-step. Where both give a frame to the same state, the two posteriors cancel."""
+    """Return the statistics. A frame's numerator and denominator posteriors in a state cancel."""
     assert models.bigram is not None
     loop = LoopPosteriors(models, phone_loop(models.bigram, 1, 0), settings.mmi_scale)
-    pool_size = len(models.mixtures.weights)
-    boosts = np.full((pool_size, pool_size), settings.mmi_boost, np.float32)
+    pdf_count = len(models.mixtures.weights)
+    boosts = np.full((pdf_count, pdf_count), settings.mmi_boost, np.float32)
     for states, _, _ in models.topologies.values():
         boosts[np.ix_(states, states)] = 0
 
     def batch_sums(posteriors: Posteriors) -> tuple[Float64Array, Fit]:
         batch, _, gaussians, expanded, found = posteriors
-        said = np.zeros((len(expanded), pool_size), np.float32)
-        said[found.occupancy.frames, found.occupancy.states] = found.occupancy.posteriors
-        totals, heard = loop.find(loop.scores(expanded) + said @ boosts, batch.first_frame)
+        numerator = np.zeros((len(expanded), pdf_count), np.float32)
+        numerator[found.occupancy.frames, found.occupancy.states] = found.occupancy.posteriors
+        boosted = loop.scores(expanded) + numerator @ boosts
+        totals, denominator = loop.find(boosted, batch.first_frame)
         usable = np.isfinite(found.log_likelihoods) & np.isfinite(totals)
-        said -= heard
-        said[np.repeat(~usable, np.diff(batch.first_frame))] = 0
+        net = np.subtract(numerator, denominator, out=numerator)
+        net[np.repeat(~usable, np.diff(batch.first_frame))] = 0
         sums = [
-            moments(expanded, side, component_posteriors(gaussians, expanded, side), pool_size)
-            for side in (sparse(said), sparse(-said))
+            moments(expanded, side, component_posteriors(gaussians, expanded, side), pdf_count)
+            for side in (sparse(net), sparse(-net))
         ]
         scores = np.full(len(usable), -np.inf)
         scores[usable] = found.log_likelihoods[usable] - totals[usable]
@@ -69,9 +74,9 @@ def accumulate_mmi(
     for own, fit in data.map(models, batch_sums, acoustic_scale=settings.mmi_scale):
         sums += own
         fits.append(fit)
-    excess = in_feature_units(sums[1], loop.gaussians)[0]
+    denominator = in_feature_units(sums[1], loop.gaussians)[0]
     return MmiStatistics(
-        *in_feature_units(sums[0] - sums[1], loop.gaussians), excess, Fit.joined(fits)
+        *in_feature_units(sums[0] - sums[1], loop.gaussians), denominator, Fit.joined(fits)
     )
 
 
@@ -82,50 +87,53 @@ def improve(
     settings: TrainingSettings,
     prior: ModelSet | None,
 ) -> tuple[ModelSet, UpdateCounts, MmiStatistics]:
-    """One iteration, and the new models' contrast. A step that lowers the objective is halved."""
-    pulled = before if prior is None else _with_prior(before, prior, settings.prior_frames)
+    """Return the models after one iteration, their update counts and their statistics.
+
+    If a step lowers the objective, D is doubled and the step is tried again.
+    """
+    smoothed = before if prior is None else _with_prior(before, prior, settings.prior_frames)
     for attempt in range(_ATTEMPTS):
-        updated, counts = _update(models, pulled, caution=2.0**attempt)
+        updated, counts = _update(models, smoothed, d_scale=2.0**attempt)
         after = accumulate_mmi(updated, data, settings)
         if after.objective.log_likelihood >= before.objective.log_likelihood:
             return updated, counts, after
     return models, counts, before
 
 
-def _with_prior(found: MmiStatistics, prior: ModelSet, frames: float) -> MmiStatistics:
+def _with_prior(stats: MmiStatistics, prior: ModelSet, frames: float) -> MmiStatistics:
     _, means, variances = prior.mixtures
-    return found._replace(
-        occupancy=found.occupancy + frames,
-        sums=found.sums + frames * means,
-        squares=found.squares + frames * (variances + means**2),
+    return stats._replace(
+        occupancy=stats.occupancy + frames,
+        sums=stats.sums + frames * means,
+        squares=stats.squares + frames * (variances + means**2),
     )
 
 
 def _update(
-    models: ModelSet, found: MmiStatistics, caution: float
+    models: ModelSet, stats: MmiStatistics, d_scale: float
 ) -> tuple[ModelSet, UpdateCounts]:
     """Move means and variances. Moving the weights as well cost accuracy on held-out speakers."""
     weights, means, variances = models.mixtures
-    count = found.occupancy[..., None]
-    first = found.sums - count * means
-    second = found.squares - 2 * means * found.sums + count * means**2
+    count = stats.occupancy[..., None]
+    first = stats.sums - count * means
+    second = stats.squares - 2 * means * stats.sums + count * means**2
 
     # With D frames of the old Gaussian added, a variance is positive past the larger root of
     # (second + D σ²)(count + D) = first².
     b, c = second + count * variances, second * count - first**2
     roots = (np.sqrt(np.maximum(b**2 - 4 * variances * c, 0)) - b) / (2 * variances)
-    least = np.maximum(2 * roots.max(axis=2), DAMPING * found.excess)[..., None]
-    added = caution * (least + SMOOTHING_FRAMES)
-    step = first / (count + added)
-    spread = (second + added * variances) / (count + added) - step**2
+    least = np.maximum(2 * roots.max(axis=2), E * stats.denominator_occupancy)[..., None]
+    d = d_scale * (least + SMOOTHING_FRAMES)
+    step = first / (count + d)
+    new_variances = (second + d * variances) / (count + d) - step**2
 
     floor = models.variance_floor
     assert floor is not None, "only sets with a variance floor can be trained"
-    contested = found.occupancy + 2 * found.excess
+    both_occupancies = stats.occupancy + 2 * stats.denominator_occupancy
     counts = UpdateCounts(
-        int((spread < floor).sum()),
-        int((contested.sum(axis=1) < LEAST_OCCUPANCY).sum()),
-        int((contested < LEAST_OCCUPANCY).sum()),
+        int((new_variances < floor).sum()),
+        int((both_occupancies.sum(axis=1) < LEAST_OCCUPANCY).sum()),
+        int((both_occupancies < LEAST_OCCUPANCY).sum()),
     )
-    mixtures = Mixtures(weights, means + step, np.maximum(spread, floor))
+    mixtures = Mixtures(weights, means + step, np.maximum(new_variances, floor))
     return replace(models, mixtures=mixtures), counts

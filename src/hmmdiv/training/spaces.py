@@ -20,16 +20,16 @@ from hmmdiv.training.update import update
 
 
 def projected(models: ModelSet, dataset: TrainingDataset, variance_floor: float) -> ModelSet:
-    """The models over spliced frames, projected so as to tell their states apart."""
+    """Return the models retrained on spliced frames under an LDA and MLLT projection."""
     assert models.features is not None
     splice, before = models.features.splice, dataset.adapted_to(models)
 
     def labelled(posteriors: Posteriors) -> tuple[Float32Array, IntArray]:
-        """The frames that one state holds more of than all the rest, and those states."""
+        """Return the frames in which a state's posterior is over a half, and those states."""
         utterances = np.split(posteriors.frames, posteriors.batch.first_frame[1:-1])
-        frames, states, held = posteriors.found.occupancy
+        frames, states, occupancy = posteriors.found.occupancy
         joined = np.concatenate([spliced(utterance, splice) for utterance in utterances])
-        return joined[frames[held > 0.5]], states[held > 0.5]
+        return joined[frames[occupancy > 0.5]], states[occupancy > 0.5]
 
     scatter = Scatter.empty(len(models.mixtures.weights), STATICS * (2 * splice + 1))
     for frames, states in before.map(models, labelled):
@@ -45,7 +45,7 @@ def projected(models: ModelSet, dataset: TrainingDataset, variance_floor: float)
 
 
 def as_fmllr_target(models: ModelSet, dataset: TrainingDataset) -> ModelSet:
-    """The models, with themselves as what every speaker is from now on adapted to."""
+    """Return the models with a copy of themselves as the target of every speaker's fMLLR."""
     first_pass = models
     if models.front_end.target is not None:
         unadapted = dataset.before_fmllr(models)
@@ -58,14 +58,14 @@ def as_fmllr_target(models: ModelSet, dataset: TrainingDataset) -> ModelSet:
 def _retrained(
     aligner: ModelSet, data: TranscribedDataset, models: ModelSet, dataset: Dataset
 ) -> ModelSet:
-    """Single-pass retraining: update `models` on `speech` by the aligner's posteriors on `data`."""
+    """Return `models` updated on `dataset` by the aligner's posteriors on `data` (single-pass)."""
     gaussians = gaussians_of(*models.mixtures, np.float32)
 
     def batch_sums(posteriors: Posteriors) -> BatchSums:
         batch, _, aligning, expanded, found = posteriors
-        shares = component_posteriors(aligning, expanded, found.occupancy)
+        by_component = component_posteriors(aligning, expanded, found.occupancy)
         frames = expand(gaussians, dataset.frames_of(batch))
-        sums = moments(frames, found.occupancy, shares, len(gaussians.coefficients))
+        sums = moments(frames, found.occupancy, by_component, len(gaussians.coefficients))
         fit = Fit.of(batch, found.log_likelihoods)
         return BatchSums(gaussians, sums, found.transition_counts, fit)
 

@@ -4,7 +4,7 @@ To add one, write a module here and add its name to `Method` in settings/diverge
 
     state_divergences(first: Mixtures, second: Mixtures, seed: int) -> Float64Array
 
-which returns shape (K, L) for pools of K and L mixtures, or (R, K, L) for R independent random
-estimates. Pools come centred and small enough to pair all their Gaussians. They may hold zero
-weights, and `first is second` when a pool is compared with itself.
+which returns shape (K, L) for K and L mixtures, or (R, K, L) for R independent random
+estimates. They come centred, and few enough to pair all their Gaussians. They may hold zero
+weights, and `first is second` when mixtures are compared with themselves.
 """

@@ -12,7 +12,7 @@ from hmmdiv.model.mixtures import Mixtures
 
 
 def state_divergences(first: Mixtures, second: Mixtures, seed: int) -> Float64Array:
-    """The bound in both directions, added, for each pair of mixtures."""
+    """Return the bound in both directions, added, for each pair of mixtures."""
     return at_equal_counts(_bound, first, second)
 
 

@@ -10,7 +10,7 @@ from hmmdiv.model.mixtures import Mixtures
 
 
 def state_divergences(first: Mixtures, second: Mixtures, seed: int) -> Float64Array:
-    """The least bound for each pair of mixtures."""
+    """Return the least bound for each pair of mixtures."""
     return at_equal_counts(_least_bound, _sorted(first), _sorted(second))
 
 

@@ -19,7 +19,7 @@ MIRRORED_PAIRS = 4
 
 
 def state_divergences(first: Mixtures, second: Mixtures, seed: int) -> Float64Array:
-    """Estimates of J for each pair of mixtures, shape (REPLICATES, K, L)."""
+    """Return estimates of J for each pair of mixtures, shape (REPLICATES, K, L)."""
     forward = _directed(first, second, seed)
     backward = forward if first is second else _directed(second, first, seed)
     return forward + backward.transpose(0, 2, 1)

@@ -10,7 +10,7 @@ from hmmdiv.model.mixtures import Mixtures
 
 
 def state_divergences(first: Mixtures, second: Mixtures, seed: int) -> Float64Array:
-    """The approximation in both directions, added, for each pair of mixtures."""
+    """Return the approximation in both directions, added, for each pair of mixtures."""
     forward = _directed(first, second)
     return forward + (forward if first is second else _directed(second, first)).T
 
