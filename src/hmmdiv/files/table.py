@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hmmdiv.errors import InputError
 from hmmdiv.files.text import MAX_BYTES, read_text
@@ -114,7 +114,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Cells]:
                 raise csv.Error("the further lines are rows of a TSV")
         except csv.Error:
             balanced = separator != "\t" and lines[first].count('"') % 2 == 0
-            quoting = csv.QUOTE_MINIMAL if balanced else csv.QUOTE_NONE
+            quoting: Any = csv.QUOTE_MINIMAL if balanced else csv.QUOTE_NONE
             [cells] = csv.reader([lines[first]], reader.dialect, strict=False, quoting=quoting)
             cells, length = [unquoted(c) if c.count('"') == 2 else c for c in cells], 1
         yield first + 1, cells

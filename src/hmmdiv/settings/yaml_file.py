@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, MappingNode, RoundTripConstructor, ScalarNode
+from ruamel.yaml import YAML, CommentedSeq, MappingNode, RoundTripConstructor, ScalarNode
 from ruamel.yaml.error import MarkedYAMLError, ReusedAnchorWarning
 from ruamel.yaml.reader import ReaderError
 
@@ -95,7 +95,7 @@ def read_yaml(path: Path) -> tuple[dict[str, Any], dict[Key, str]]:
             raise _LineError(line, f"the file has over {MAX_VALUES:,} values. Use fewer aliases.")
         if isinstance(item, dict):
             return {str(k): plain(v, (*key, str(k)), k.line) for k, v in item.items()}
-        if isinstance(item, list):
+        if isinstance(item, CommentedSeq):
             return [plain(v, (*key, i), item.lc.item(i)[0]) for i, v in enumerate(item)]
         return item.value()
 
