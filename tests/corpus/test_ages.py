@@ -10,6 +10,7 @@ from hmmdiv.corpus.ages import Band, parse_age, parse_band, whole_months
     [
         *[("6", 6), ("6.5", 6.5), ("6,5", 6.5), ("6;03", 6.25), ("6;3", 6.25), ("6 Years", 6)],
         *[("6;03.04", 6.25 + 4 / 365.25), ("6;03.", 6.25), ("18 months", 1.5), ("6y3m", 6.25)],
+        *[("6:03", 6.25), ("06:03:00", 6.25), ("6:03 AM", 6.25), ("6 years, 3 months", 6.25)],
     ],
 )
 def test_ages_are_read_as_years(text, years):

@@ -50,7 +50,29 @@ def test_a_missing_or_absurd_age_is_named_and_in_no_group(tmp_path):
     result = prepared(write_table(tmp_path, rows_of([6, 6, "", 1234], utterances=1)))
     assert skips_of(result) == {"s2/u0.wav": "no age", "s3/u0.wav": "unusable age"}
     assert 'table.csv, line 5: age "1234"' in result.findings.skipped[1][2]
-    assert not result.findings.errors
+    assert [u.speaker for u in result.groups["6"]] == ["s0", "s1"]
+
+
+def ageless(rows, **columns):
+    return [{k: v for k, v in row.items() if k != "age"} | columns for row in rows]
+
+
+def test_a_corpus_with_no_ages_is_one_group(tmp_path):
+    assert speakers_by_group(write_table(tmp_path, ageless(rows_of([6] * 4)))) == [("all", 4)]
+
+
+def test_grouping_by_nothing_makes_one_group_and_keeps_the_ages(tmp_path):
+    utterances = utterances_of(write_table(tmp_path, rows_of([6, 12])), group_by=[])
+    assert {(u.group, u.age) for u in utterances} == {("all", 6), ("all", 12)}
+
+
+def test_ages_that_were_only_missed_do_not_make_one_group(tmp_path):
+    rows = ageless(rows_of([6] * 4))
+    headed = write_table(tmp_path, ageless(rows, **{"Age (years)": 6}))
+    assert 'gives no "age", only: age_(years)' in errors_of(headed)
+    (tmp_path / "others.csv").write_text("speaker,age\nann,6\n")
+    unmatched = write_table(tmp_path, rows) | {"speakers": str(tmp_path / "others.csv")}
+    assert 'gives no "age"' in errors_of(unmatched)
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,21 @@ $defs:
           - number
         - type: 'null'
         default: null
-        description: The TextGrid tier that holds the utterances.
+        description: The TextGrid or ELAN tier, or the CHAT speaker, that holds the utterances. By default,
+          the only one or else the child's, `CHI`.
         title: Tier
+      speaker_from:
+        default: folder
+        description: 'What names the speaker in a `folder` corpus: the folder, the recording''s file name,
+          or the participant''s name in a CHAT or ELAN file.'
+        enum:
+        - folder
+        - file
+        - participant
+        title: Speaker From
+        type:
+        - string
+        - number
       speakers:
         anyOf:
         - type:
@@ -586,7 +599,8 @@ properties:
       type: array
     default:
     - age
-    description: The column that groups speakers, or several.
+    description: The column that groups speakers, or several. With `[]`, or by default in a corpus with
+      no ages, there is one group, `all`.
     title: Group By
   groups:
     anyOf:

@@ -18,7 +18,8 @@ output: results/study
 corpus:
   ## table:  a CSV, TSV or Excel file with the columns audio, speaker, and text or phones;
   ##         optionally utterance, age, split, start, end, and any others to group by
-  ## folder: a folder a speaker, with a .lab, .trn, .txt or .TextGrid beside each recording
+  ## folder: a folder a speaker, with a transcript beside each recording:
+  ##         .lab, .trn, .txt, Praat's .TextGrid, CHAT's .cha or ELAN's .eaf
   ## kaldi:  a data directory, or a folder that holds train and test
   ## timit, speechocean762: the corpus's own folder
   format: table
@@ -33,9 +34,12 @@ corpus:
   ## Pronunciations. The default, cmudict, is American English.
   # lexicon: [cmudict, more-words.txt]
 
-  ## The TextGrid tier with the speaker's utterances, and the channel with their voice.
+  ## The tier or CHAT speaker with the utterances, and the channel with their voice.
   # tier: child
   # channel: 1
+
+  ## In a folder corpus, what names the speaker: folder, file or participant.
+  # speaker_from: folder
 
   ## Keep or leave out rows by any column.
   # include: {task: [reading, naming]}
@@ -46,6 +50,7 @@ corpus:
   # scoring_map: {AO: AA}
 
 ## Without `groups` there is one for each age. Ranges include both ends; 2;0-2;5 is in months.
+## A corpus with no ages is one group, as is any with `group_by: []`.
 # groups: [6, 7, 8-10, 11-15, 18+]
 # group_by: age
 

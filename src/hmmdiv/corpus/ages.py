@@ -7,14 +7,17 @@ from typing import NamedTuple
 MAX_YEARS = 120
 
 _YEARS = re.compile(r"(\d+(?:[.,]\d*)?|[.,]\d+) ?(?:y|yo|yrs?|years?(?: old)?)?")
-_YEARS_MONTHS = re.compile(r"(\d+) ?(?:;|y) ?(\d{1,2})?(?: ?m|[.;](\d{1,2})?)?")
+# Test manuals write 6:03, which a spreadsheet takes for a time and gives back as 06:03:00.
+_YEARS_MONTHS = re.compile(
+    r"(\d+) ?(?:[;:]|y|yrs?|years?),? ?(\d{1,2})?(?: ?(?:m|mos?|months?)|[.;:](\d{1,2})?)?(?: am)?"
+)
 _MONTHS = re.compile(r"(\d+) ?(?:mos?|months?)")
-_BOUND = r"(\d{1,3})(?:;(\d{1,2}))?"
+_BOUND = r"(\d{1,3})(?:[;:](\d{1,2}))?"
 _BAND = re.compile(rf"{_BOUND} ?(?:(\+)|[-–] ?{_BOUND})?")
 
 
 def parse_age(text: str) -> float | None:
-    """Years, from 6, 6.5, 6,5, 6;03, 6;03.04 or 18 months. None if it is no one's age."""
+    """Years, from 6, 6.5, 6,5, 6;03, 6;03.04, 6:03 or 18 months. None if it is no one's age."""
     text = text.strip().lower()
     if match := _YEARS.fullmatch(text):
         years = float(match[1].replace(",", "."))

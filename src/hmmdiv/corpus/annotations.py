@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hmmdiv.corpus.chat import chat_media, read_chat
 from hmmdiv.corpus.elan import elan_media, read_elan
+from hmmdiv.corpus.pronounce import NO_SPEECH
 from hmmdiv.corpus.textgrid import read_textgrid
 from hmmdiv.corpus.tiers import Annotation, Interval, Tier, choose_tier
 from hmmdiv.errors import InputError
@@ -57,10 +58,11 @@ def utterances_beside(
         raise InputError(f"{audio} has no transcript: {missing_transcript(tier)}")
     annotations = read_transcript(folder / found, tier, audio.name).annotations
     for _, place, fault in annotations:
-        if fault and on_skip:
-            on_skip(f"{place}: {fault[1]}")
-        elif fault:
+        if not fault or fault[0] == NO_SPEECH:
+            continue
+        if on_skip is None:
             raise InputError(f"{place}: {fault[1]}")
+        on_skip(f"{place}: {fault[1]}")
     if not (intervals := [interval for interval, _, fault in annotations if not fault]):
         raise InputError(f"{folder / found} has no timed utterance on its tier. Label the speech.")
     return intervals
@@ -114,7 +116,7 @@ def read_transcript(path: Path, tier: str | None, recording: str) -> Tier:
             text = " ".join(read_text(path).split())
             return Tier("", [Annotation(Interval(None, None, text), str(path))])
     chosen = choose_tier(path, tiers, tier)
-    chosen.annotations = [*map(_within_recording, chosen.annotations)]
+    chosen.annotations = _joined(map(_within_recording, chosen.annotations))
     return chosen
 
 
@@ -131,6 +133,19 @@ def _linked_stems(transcript: Path) -> list[str]:
         return []  # It stays unpaired, and is named for that.
     # CHAT names a recording without its suffix, and ELAN with it.
     return [_key(stem) for name in names for stem in (name, PurePath(name).stem)]
+
+
+def _joined(annotations: Iterable[Annotation]) -> list[Annotation]:
+    """Lines that were linked to the same stretch of a recording are one utterance."""
+    by_start: dict[object, Annotation] = {}
+    for number, annotation in enumerate(annotations):
+        start, end, text = annotation.interval
+        first = by_start.setdefault(f"#{number}" if annotation.fault else start, annotation)
+        if first is not annotation:
+            end = max(end or 0, first.interval.end or 0)
+            whole = Interval(start, end, f"{first.interval.text} {text}")
+            by_start[start] = first._replace(interval=whole)
+    return [*by_start.values()]
 
 
 def _within_recording(annotation: Annotation) -> Annotation:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from hmmdiv.corpus.pronounce import NO_SPEECH
 from hmmdiv.corpus.tiers import Annotation, Interval, Tier
 from hmmdiv.errors import InputError
 from hmmdiv.files.text import read_text
@@ -21,6 +22,8 @@ _BULLET = re.compile("[\x15•]([^\x15•]*)[\x15•]")
 # Milliseconds. Older files put the recording's name first, as in %snd:"ann"_1500_2000.
 _TIMES = re.compile(r'(?:%(?:snd|mov):"[^"]*"_)?(\d{1,12})_(\d{1,12})-?')
 _BRACKETS = re.compile(r"\[[^]]*\]")
+# Lines of only these are seldom linked to the recording, and no speech is lost with them.
+_UNSPOKEN = re.compile(r"\[[^]]*\]|&=\S+|\b(?:xxx|yyy|www)\b")
 
 
 def read_chat(path: Path) -> list[Tier]:
@@ -85,6 +88,8 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
 
 def _annotation(line: str, place: str) -> Annotation:
     text = " ".join(_BULLET.sub(" ", line).split())
+    if not _BULLET.search(line) and not re.search(r"[^\W\d]", _UNSPOKEN.sub("", text)):
+        return Annotation(Interval(None, None, text), place, (NO_SPEECH, "it has no words."))
     marks = [(mark, t) for mark in _BULLET.finditer(line) if (t := _TIMES.fullmatch(mark[1]))]
     # A mark times what stands before it, so words after the last one have no time.
     if not marks or re.search(

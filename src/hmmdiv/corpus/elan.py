@@ -27,6 +27,8 @@ def read_elan(path: Path, recording: str) -> list[Tier]:
         }
         by_id = {a.attrib["ANNOTATION_ID"]: a for a in document.iterfind("TIER/ANNOTATION/*")}
         return [_tier(path, tier, by_id, seconds) for tier in document.iterfind("TIER")]
+    except InputError:
+        raise
     except (KeyError, ValueError, OverflowError, RecursionError):
         raise InputError(
             f"{path} has a time or an annotation that is missing or damaged. Save it again in ELAN."

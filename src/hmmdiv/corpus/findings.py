@@ -25,13 +25,17 @@ class Findings:
     """Each utterance that cannot be used, with the kind of fault and the reason."""
     notes: list[str] = field(default_factory=list)
     missing_words: Counter[str] = field(default_factory=Counter)
-    sources: dict[str, Stamp] = field(default_factory=dict)
+    sources: dict[str, Stamp | None] = field(default_factory=dict)
 
     def depend_on(self, path: Path | str) -> Path:
         """Record a file or folder before reading it, so that a later change is noticed."""
         path = Path(path).expanduser()
         self.sources[str(path.absolute())] = stamp(str(path))
         return path
+
+    def depend_on_link(self, path: str) -> None:
+        """Record a folder whose files are recorded one by one, in case it is linked elsewhere."""
+        self.sources.setdefault(str(Path(path).expanduser().absolute()), None)
 
     def usable(self, entries: Iterable[Entry]) -> list[Entry]:
         """The entries with no fault. The others are recorded as skipped."""

@@ -9,12 +9,16 @@ from hmmdiv.corpus.ages import Band, parse_age, parse_band, whole_months
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings, counted, some_of
 from hmmdiv.corpus.selection import require_column, value_key
+from hmmdiv.corpus.speakers import NOT_IN_TABLE
 from hmmdiv.errors import InputError
 from hmmdiv.files.table import column_key
 from hmmdiv.settings.corpus import SelectionSettings
 
 MAX_GROUPS = 500
 JOINER = "/"
+EVERYONE = "all"
+"""The only group of a study that is grouped by nothing."""
+NO_AGE, NO_VALUE = "no age", "no value to group by"
 
 # Common Voice's ages, which do not sort as text.
 _DECADES = "teens twenties thirties fourties forties fifties sixties seventies eighties nineties"
@@ -28,8 +32,15 @@ Key = tuple[int | str, ...]
 class Grouping:
     """The columns that make groups. Age is a number unless the corpus gives it in words."""
 
-    def __init__(self, entries: Sequence[Entry], settings: SelectionSettings) -> None:
+    def __init__(
+        self, entries: Sequence[Entry], settings: SelectionSettings, findings: Findings
+    ) -> None:
         self.columns = [column_key(column) for column in settings.group_by]
+        if self.columns == ["age"] and not settings.groups and _has_no_ages(entries, findings):
+            self.columns = []
+            findings.notes.append(f"The corpus gives no ages, so it is one group, {EVERYONE}.")
+        if settings.groups and not self.columns:
+            raise InputError("groups: group_by is empty. Name a column there, or remove groups.")
         for column in self.columns:
             require_column(entries, column, "group_by")
         ages = {text: parse_age(text) for text in {entry.value("age") for entry in entries}}
@@ -63,7 +74,31 @@ class Grouping:
                 if entry.age is None and entry.value("age"):
                     message = f"{entry.place_of('age')}: {self._fault(entry, 'age')[1]}"
                     findings.warnings["unusable age"].append(message)
-        return _labelled({name: group for name, group in groups.items() if group})
+        groups = _labelled({name: group for name, group in groups.items() if group})
+        self._charge_to_speakers(entries, groups)
+        return groups
+
+    def unplaced(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The entries that are lost because their group is unknown."""
+        # Ages in words are Common Voice's, where giving one is optional and many do not.
+        optional = () if self.numeric else (NO_AGE,)
+        return [
+            entry
+            for entry in entries
+            if entry.fault and not entry.group and entry.fault[0] not in optional
+            if self.lacks_value(entry)
+        ]
+
+    def _charge_to_speakers(self, entries: Sequence[Entry], groups: Groups) -> None:
+        """Count an unplaced entry as lost by the one group that has the rest of its speaker."""
+        homes = defaultdict(set)
+        for entry in entries:
+            if entry.group and entry.speaker:
+                homes[entry.speaker].add(entry.group)
+        for entry in self.unplaced(entries):
+            if len(homes[entry.speaker]) == 1:
+                (entry.group,) = homes[entry.speaker]
+                groups[entry.group].append(entry)
 
     def lacks_value(self, entry: Entry) -> bool:
         """Whether it is unknown which group an entry belongs in."""
@@ -83,7 +118,7 @@ class Grouping:
                 f'age "{text}" of speaker "{entry.speaker}" is not an age. '
                 "Write years (6, 6.5) or years;months (6;03)."
             )
-        return "no age" if column == "age" else "no value to group by", (
+        return NO_AGE if column == "age" else NO_VALUE, (
             f'speaker "{entry.speaker}" has no {column}. Add it there or in a speakers table.'
         )
 
@@ -100,7 +135,7 @@ class Grouping:
                 value if self._is_age(column) else min(entry.value(column) for entry in entries)
                 for column, value in zip(self.columns, values, strict=True)
             )
-            groups[name] = groups.get(name, []) + entries
+            groups.setdefault(name or EVERYONE, []).extend(entries)
         return groups
 
     def _listed(self, names: Sequence[str], members: dict[Key, list[Entry]]) -> Groups:
@@ -142,6 +177,13 @@ class Grouping:
                     "2;0-2;5, or set group_by to the column that it comes from."
                 )
         return tuple(rule)
+
+
+def _has_no_ages(entries: Sequence[Entry], findings: Findings) -> bool:
+    """False too if the ages may only have been missed: under another heading, or other ids."""
+    columns = {column for entry in entries for column, text in entry.columns.items() if text}
+    hinted = any(re.search(r"(?<![a-z])age|birth|dob|years|months", column) for column in columns)
+    return not hinted and NOT_IN_TABLE not in findings.warnings
 
 
 def merge_ages(groups: Groups, enough: Callable[[list[Entry]], bool]) -> Groups:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hmmdiv.corpus.findings import SHOWN_OF_A_KIND
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.prepare import Prepared
+from hmmdiv.corpus.sources import content_digest
 
 
 class GroupSize(NamedTuple):
@@ -58,11 +59,15 @@ def _table_of_groups(prepared: Prepared) -> list[str]:
 
 
 def fingerprint(prepared: Prepared) -> str:
-    """A digest of who says what, for how long and on which side. Moving the files keeps it."""
+    """A digest of the recordings, of who says what in them, and of each speaker's side.
+
+    Moving the files keeps it.
+    """
+    utterances = [utterance for group in prepared.groups.values() for utterance in group]
+    recordings = {audio: content_digest(audio) for audio in {u.audio for u in utterances}}
     digest = hashlib.sha256(repr(sorted(prepared.scoring_map.items())).encode())
-    for utterances in prepared.groups.values():
-        for u in utterances:
-            ways = [word.pronunciations for word in u.words]
-            row = (u.name, u.speaker, u.group, u.split, u.fold, u.seconds, u.start, u.channel, ways)
-            digest.update(repr(row).encode())
+    for u in utterances:
+        ways = [word.pronunciations for word in u.words]
+        row = (u.name, u.speaker, u.group, u.split, u.fold, u.seconds, u.start, u.channel, ways)
+        digest.update(repr((*row, u.rate)).encode() + recordings[u.audio])
     return digest.hexdigest()

@@ -11,14 +11,16 @@ from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.equalize import equalized
 from hmmdiv.corpus.findings import Findings, counted, some_of
 from hmmdiv.corpus.groups import Grouping, Groups, merge_ages
+from hmmdiv.corpus.losses import check_losses
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.phone_map import load_phone_map
-from hmmdiv.corpus.pronounce import NO_SPEECH, fold_entries, pronounce
+from hmmdiv.corpus.pronounce import fold_entries, pronounce
 from hmmdiv.corpus.readers import Corpus, Request, read_corpus
 from hmmdiv.corpus.recordings import frames_in, measure
 from hmmdiv.corpus.selection import filtered, require_column
+from hmmdiv.corpus.shared_audio import check_shared_audio
 from hmmdiv.corpus.sources import require_present
-from hmmdiv.corpus.speakers import join_speakers
+from hmmdiv.corpus.speakers import join_speakers, unify_speakers
 from hmmdiv.errors import InputError
 from hmmdiv.files.table import column_key
 from hmmdiv.settings.corpus import CorpusSettings, PhoneMap, SelectionSettings
@@ -50,21 +52,26 @@ def prepare(settings: SelectionSettings, sample_rate: int, workspace: Path) -> P
     findings = prepared.findings
     with findings.gathering():
         require_present(settings.corpus)
+        if settings.corpus.audio:
+            findings.depend_on_link(settings.corpus.audio)
         corpus = read_corpus(Request(settings.corpus, findings, settings.seed, workspace))
         prepared.credit, prepared.synthetic = corpus.credit, corpus.synthetic
         entries = _selected(corpus.entries, settings, findings)
         groups: Groups = {}
+        unplaced: list[Entry] = []
         grouping = None
         with findings.gathering():
-            grouping = Grouping(entries, settings)
+            grouping = Grouping(entries, settings, findings)
             groups = grouping.assign(entries, findings)
+            unplaced = grouping.unplaced(entries)
             entries = [entry for entry in entries if entry.group or grouping.lacks_value(entry)]
         entries = findings.usable(entries)
         _transcribe(entries, corpus, settings.corpus, prepared)
         measure(entries, sample_rate, findings)
-        findings.usable(entries)
+        check_shared_audio(findings.usable(entries), findings)
         if grouping:
             groups = _divided(groups, grouping.merges, settings, findings)
+            check_losses(groups, unplaced, settings.corpus.max_skipped, findings)
             _finish(groups, settings, prepared)
     return prepared
 
@@ -79,6 +86,7 @@ def _selected(entries: list[Entry], settings: SelectionSettings, findings: Findi
             entry.fault = "no speaker", "there is no speaker. Name one."
     if not entries:
         raise InputError(f"corpus.path: {settings.corpus.path} has no utterances. Check the path.")
+    unify_speakers(entries, findings)
     for table in settings.corpus.speakers:
         join_speakers(entries, Path(table).expanduser(), settings.corpus.columns, findings)
     for column in sorted({*map(column_key, settings.corpus.columns)} - _FIELDS):
@@ -209,14 +217,6 @@ def _check_groups(groups: Groups, settings: SelectionSettings, findings: Finding
     with findings.gathering():
         require_own_folders(groups, "The groups")
     for name, entries in groups.items():
-        lost = Counter(e.fault[0] for e in entries if e.fault and e.fault[0] != NO_SPEECH)
-        if lost.total() > settings.corpus.max_skipped * len(entries):
-            causes = ", ".join(f"{kind}: {count}" for kind, count in lost.most_common())
-            findings.errors["too much of a group is skipped"].append(
-                f'Group "{name}" loses {lost.total()} of {counted(len(entries), "utterance")} '
-                f"({causes}). Mend them, or raise corpus.max_skipped from "
-                f"{settings.corpus.max_skipped:g}."
-            )
         if sides := splits.lacking([e for e in entries if not e.fault], settings.folds):
             findings.errors["group with too few speakers"].append(
                 f'Group "{name}" has {counted(len(_speakers(entries)), "usable speaker")}, and '

@@ -26,6 +26,7 @@ def require_column(entries: Sequence[Entry], column: str, key: str) -> None:
             f'{key}: the corpus gives no "{column}", only: '
             f"{some_of(known | {'speaker', 'utterance'})}. Choose one of these, add a speakers "
             "table as corpus.speakers, or give your name for the column in corpus.columns."
+            + (" For a single group, write `group_by: []`." if key == "group_by" else "")
         )
 
 

@@ -1,5 +1,6 @@
 """What a manifest was made from. The workflow asks here as it starts, so imports stay light."""
 
+import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -66,15 +67,49 @@ def stamp(path: str) -> Stamp:
     return status.st_size, status.st_mtime_ns
 
 
-def write_sources(sources_tsv: Path, stamps: Iterable[tuple[str, Stamp]]) -> None:
-    """Record the files and folders that a manifest depends on."""
-    rows = ((path, *stamped) for path, stamped in sorted(stamps))
-    write_rows(sources_tsv, ("path", "size", "modified"), rows)
+def content_digest(path: str) -> bytes:
+    """A digest of all of a file's bytes."""
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+class Resolver:
+    """Follows symbolic links as `os.path.realpath` does, but looks at each folder only once."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, str] = {}
+
+    def __call__(self, path: str) -> str:
+        """Where a path leads."""
+        if path not in self._known:
+            folder, _, name = path.rpartition("/")
+            plain = folder and name not in ("", ".", "..") and not os.path.islink(path)  # noqa: PTH114
+            self._known[path] = f"{self(folder)}/{name}" if plain else os.path.realpath(path)
+        return self._known[path]
+
+    def target(self, path: str) -> str:
+        """Where a path leads, or "" if that is the path itself."""
+        return "" if self(path) == path else self(path)
+
+
+def write_sources(sources_tsv: Path, stamps: Iterable[tuple[str, Stamp | None]]) -> None:
+    """Record the files and folders that a manifest depends on, and where their links lead.
+
+    Of a path with no stamp, only where it leads matters.
+    """
+    target = Resolver().target
+    rows = ((path, *(stamped or (None, None)), target(path)) for path, stamped in sorted(stamps))
+    write_rows(sources_tsv, ("path", "size", "modified", "target"), rows)
 
 
 def changed(sources_tsv: Path) -> bool:
-    """Whether anything listed has changed, appeared or gone. True if there is no list yet."""
+    """Whether anything listed has changed, appeared, gone or been linked elsewhere.
+
+    True if there is no list yet.
+    """
+    target = Resolver().target
     return not sources_tsv.exists() or any(
-        stamp(row["path"]) != (int(row["size"]), int(row["modified"]))
+        (row["size"] and stamp(row["path"]) != (int(row["size"]), int(row["modified"])))
+        or target(row["path"]) != row.get("target", "")
         for row in read_rows(sources_tsv)
     )

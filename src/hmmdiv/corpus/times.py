@@ -17,7 +17,12 @@ def parse_seconds(text: str) -> float | None:
 
 
 def set_times(entry: Entry, start: str, end: str) -> None:
-    """Give an entry its start and end, either of which may be empty, or else a fault."""
+    """Give an entry its start and end, either of which may be empty, or else a fault.
+
+    An end of -1 is the recording's end, as in Kaldi.
+    """
+    if end.startswith("-") and parse_seconds(end[1:]) == 1:
+        end = ""
     if not (start or end):
         return
     entry.start, entry.end = parse_seconds(start or "0"), parse_seconds(end)

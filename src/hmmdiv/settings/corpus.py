@@ -41,7 +41,16 @@ class CorpusSettings(Section):
     channel: int | None = Field(
         None, ge=1, description="The channel to use, counted from 1. Otherwise all are mixed down."
     )
-    tier: str | None = Field(None, description="The TextGrid tier that holds the utterances.")
+    tier: str | None = Field(
+        None,
+        description="The TextGrid or ELAN tier, or the CHAT speaker, that holds the utterances. "
+        "By default, the only one or else the child's, `CHI`.",
+    )
+    speaker_from: Literal["folder", "file", "participant"] = Field(
+        "folder",
+        description="What names the speaker in a `folder` corpus: the folder, the recording's "
+        "file name, or the participant's name in a CHAT or ELAN file.",
+    )
     speakers: OneOrMore = Field(
         [], description="Tables with a row a speaker, whose columns are added to the corpus's."
     )
@@ -81,7 +90,9 @@ class SelectionSettings(Section):
 
     corpus: CorpusSettings
     group_by: OneOrMore = Field(
-        ["age"], min_length=1, description="The column that groups speakers, or several."
+        ["age"],
+        description="The column that groups speakers, or several. With `[]`, or by default in a "
+        "corpus with no ages, there is one group, `all`.",
     )
     groups: OneOrMore | None = Field(
         None,

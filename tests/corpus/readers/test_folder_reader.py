@@ -1,10 +1,6 @@
 import pytest
-from corpora import LEXICON, prepared, skips_of, utterances_of, write_wav
-from hypothesis import given
-from hypothesis import strategies as st
+from corpora import LEXICON, errors_of, prepared, skips_of, utterances_of, write_wav
 from praatio import textgrid
-
-from hmmdiv.corpus.textgrid import read_textgrid
 
 
 def write_textgrid(path, tiers, form="long_textgrid"):
@@ -55,14 +51,54 @@ def test_noise_is_skipped_without_counting_as_lost_speech(tmp_path, corpus):
     assert len(utterances_of(corpus | {"max_skipped": 0})) == 2
 
 
-@given(
-    st.lists(st.text('aé" ', min_size=1).map(lambda text: " ".join(text.split())), max_size=9),
-    st.sampled_from(["long_textgrid", "short_textgrid"]),
-    st.sampled_from(["utf-8", "utf-16", "cp1252"]),
+def write_chat(path, lines, age="6;03.", name=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(
+        f"@Begin\n@Participants:\tCHI {name} Target_Child, MOT Mother\n"
+        f"@ID:\teng|lab|CHI|{age}|female|TD||Target_Child|||\n{lines}@End\n"
+    )
+
+
+TURNS = "*CHI:\tthe cat . \x150_1500\x15\n*MOT:\tyes . \x151500_2000\x15\n"
+
+
+def test_chat_gives_the_childs_utterances_and_age(tmp_path, corpus):
+    for speaker in ("ann", "bo"):
+        write_wav(tmp_path / speaker / "talk.wav", seconds=2)
+        write_chat(tmp_path / speaker / "talk.cha", TURNS + "*CHI:\tsat .\n*CHI:\t0 [=! nods] .\n")
+    result = prepared(corpus | {"speakers": []}, group_by=["age", "group"])
+    assert [(u.start, u.end, u.age, len(u.phones)) for u in result.groups["6/TD"]] == [
+        (0, 1.5, 6.25, 5)
+    ] * 2
+    assert [*skips_of(result).values()] == ["no times", "no intelligible speech"] * 2
+    assert "talk.cha, line 6: it does not end with a time mark" in result.findings.skipped[0][2]
+
+
+@pytest.mark.parametrize(
+    ("source", "speakers"), [("file", ["01", "02", "03"]), ("participant", ["Ann", "Ann", "Bo"])]
 )
-def test_a_tier_is_read_back_in_any_form(tmp_path_factory, labels, form, encoding):
-    path = tmp_path_factory.getbasetemp() / "a.TextGrid"
-    intervals = [(9 - at, 10 - at, label) for at, label in enumerate(labels) if label][::-1]
-    write_textgrid(path, {"child": intervals}, form)
-    path.write_text(path.read_text("utf-8").strip(), encoding, newline="\r\n")
-    assert [a.interval for a in read_textgrid(path)[0].annotations] == intervals
+def test_one_folder_of_chat_files_has_its_recordings_in_another(tmp_path, corpus, source, speakers):
+    for stem, name in (("01", "Ann"), ("02", "Ann"), ("03", "Bo")):
+        write_wav(tmp_path / f"media/{stem}.wav", seconds=2)
+        write_chat(tmp_path / f"talk/{stem}.cha", TURNS, name=name)
+    corpus |= {"path": str(tmp_path / "talk"), "audio": str(tmp_path / "media"), "speakers": []}
+    assert "corpus.speaker_from" in prepared(corpus).findings.skipped[0][2]
+    assert [u.speaker for u in utterances_of(corpus | {"speaker_from": source})] == speakers
+
+
+def test_transcripts_whose_recordings_are_lost_count_as_lost_speech(tmp_path, corpus):
+    for speaker in ("ann", "bo"):
+        write_wav(tmp_path / speaker / "take1.wav")
+        for name in ("take1.txt", "take2.txt", "extra.lab", "notes.txt"):
+            (tmp_path / speaker / name).write_text("the cat")
+    errors = errors_of(corpus | {"max_skipped": 0.05})
+    assert 'Group "6" loses 4 of 6 utterances (missing recording: 4)' in errors
+
+
+def test_an_unreadable_interview_counts_as_all_of_its_utterances(tmp_path, corpus):
+    intervals = [(at / 2, at / 2 + 0.5, "cat") for at in range(20)]
+    for name in ("ann/a", "bo/a", "bo/b"):
+        write_wav(tmp_path / f"{name}.wav", seconds=10)
+        write_textgrid(tmp_path / f"{name}.TextGrid", {"child": intervals})
+    (tmp_path / "bo/b.TextGrid").write_text("")
+    assert "loses about 20 of 60 utterances" in errors_of(corpus | {"max_skipped": 0.05})

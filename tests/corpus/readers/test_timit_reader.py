@@ -31,6 +31,17 @@ def test_timit_is_read_in_either_case_without_its_sa_sentences(tmp_path, case):
     assert result.scoring_map == SCORING_MAP
 
 
+@pytest.mark.parametrize("separator", ["-", "/"])
+def test_a_sample_with_no_train_or_test_gets_a_drawn_split(tmp_path, separator):
+    for speaker in ("maaa0", "fbbb0"):
+        write_wav(tmp_path / f"dr1{separator}{speaker}/sx1.wav")
+        (tmp_path / f"dr1{separator}{speaker}/sx1.phn").write_text(PHONES)
+    result = prepared({"format": "timit", "path": str(tmp_path)}, group_by="dialect")
+    assert not result.findings.errors
+    assert [u.name for u in result.groups["DR1"]] == ["FBBB0_SX1", "MAAA0_SX1"]
+    assert {u.split for u in result.groups["DR1"]} == {"train", "test"}
+
+
 def test_the_scoring_map_leaves_38_classes_beside_silence():
     phones = (
         "b d g p t k dx q bcl dcl gcl pcl tcl kcl jh ch s sh z zh f th v dh m n ng em en eng nx "

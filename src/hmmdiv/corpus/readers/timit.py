@@ -21,6 +21,9 @@ SCORING_MAP = {
     **dict.fromkeys(("bcl", "dcl", "gcl", "pcl", "tcl", "kcl", "epi", "q"), ""),
 }
 _SILENCES = {"h#": SILENCE, "pau": SILENCE}
+_SPLIT_FOLDER = re.compile(r"(?:^|/)(TRAIN|TEST)/([^/]+)/([^/]+)$")
+# The free sample that comes with NLTK has folders such as dr1-fvmh0, and no TRAIN or TEST.
+_UNSPLIT_FOLDER = re.compile(r"(?:^|/)()(DR\d)[-/]([FM]\w+)$")
 _TIMED = re.compile(r"\d+\s+\d+\s+(.+)")
 _DATE = re.compile(r"(\d\d?)/(\d\d?)/(\d\d)")
 
@@ -28,7 +31,7 @@ _DATE = re.compile(r"(\d\d?)/(\d\d?)/(\d\d)")
 def read(request: Request) -> Corpus:
     """Every sentence but SA1 and SA2, which all speakers say and which would bias the phones."""
     findings, root = request.findings, request.path.resolve()
-    folders = [*walk(root, findings)]
+    folders = [*walk(request.path, findings)]
     ages: dict[str, tuple[str, str]] = {}
     for parts, files in folders:
         for name in files:
@@ -36,9 +39,10 @@ def read(request: Request) -> Corpus:
                 ages = _ages(findings.depend_on(request.path.joinpath(*parts, name)))
     entries, dialect_sentences = [], 0
     for parts, files in folders:
-        if len(parts) < 3 or parts[-3].lower() not in ("train", "test"):
+        below = "/".join(parts).upper()
+        if not (match := _SPLIT_FOLDER.search(below) or _UNSPLIT_FOLDER.search(below)):
             continue
-        split, dialect, speaker = (part.upper() for part in parts[-3:])
+        split, dialect, speaker = match.groups()
         names = {name.upper(): name for name in files}
         age, age_place = ages.get(speaker[1:], ("", ""))
         for stem in sorted({n[:-4] for n in names if re.fullmatch(r"\w+\.(WAV|PHN)", n)}):
@@ -62,8 +66,8 @@ def read(request: Request) -> Corpus:
             entries.append(entry)
     if not entries:
         raise InputError(
-            f"corpus.path: {request.path} has no files such as TRAIN/DR1/FCJF0/SI648.PHN. "
-            "Name the folder of TIMIT that holds TRAIN, TEST and DOC."
+            f"corpus.path: {request.path} has no files such as TRAIN/DR1/FCJF0/SI648.PHN or "
+            "dr1-fcjf0/si648.phn. Name the folder of TIMIT that holds TRAIN, TEST and DOC."
         )
     findings.notes.append(f"Left out {counted(dialect_sentences, 'SA sentence')}, as is usual.")
     by_words = any(entry.text for entry in entries) and request.settings.transcripts != "phones"
