@@ -14,7 +14,7 @@ def test_what_phones_and_browsers_record_is_a_recording(tmp_path, suffix):
 def test_plain_text_comes_first_unless_a_tier_is_named(tmp_path):
     (tmp_path / "a.1.LAB").write_text("the\ncat")
     (tmp_path / "a.1.cha").write_text(CHAT.format("a.1"))
-    assert utterances_beside(tmp_path / "a.1.wav", None) == [(None, None, "the cat")]
+    assert utterances_beside(tmp_path / "a.1.wav", None) == [(None, None, "the\ncat")]
     assert utterances_beside(tmp_path / "a.1.wav", "CHI") == [(0, 0.9, "one .")]
     with pytest.raises(InputError, match=r"a\.wav has no transcript"):
         utterances_beside(tmp_path / "a.wav", None)

@@ -157,6 +157,16 @@ $defs:
         description: 'Pronunciations, where transcripts are words: one file or several. `cmudict`, the
           default, names the CMU Pronouncing Dictionary.'
         title: Lexicon
+      language:
+        anyOf:
+        - type:
+          - string
+          - number
+        - type: 'null'
+        default: null
+        description: The language in which numerals are read, as a code such as `de`. By default, English
+          if the lexicon is in ARPAbet.
+        title: Language
       phone_map:
         anyOf:
         - type:

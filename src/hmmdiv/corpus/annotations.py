@@ -113,7 +113,7 @@ def read_transcript(path: Path, tier: str | None, recording: str) -> Tier:
         case ".eaf":
             tiers = read_elan(path, recording)
         case _:
-            text = " ".join(read_text(path).split())
+            text = read_text(path).strip()
             return Tier("", [Annotation(Interval(None, None, text), str(path))])
     chosen = choose_tier(path, tiers, tier)
     chosen.annotations = _joined(map(_within_recording, chosen.annotations))

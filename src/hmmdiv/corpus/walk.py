@@ -24,7 +24,7 @@ def walk(root: Path, findings: Findings) -> Iterator[tuple[tuple[str, ...], list
         folder = root.joinpath(*parts)
         if len(parts) > MAX_DEPTH:
             raise InputError(f"{folder} is over {MAX_DEPTH} folders deep. Check corpus.path.")
-        if folder.resolve() in seen or (parts and (folder / "corpus" / "sources.tsv").exists()):
+        if folder.resolve() in seen or (parts and _is_study(folder)):
             continue
         seen.add(folder.resolve())
         with os.scandir(findings.depend_on(folder)) as listing:
@@ -33,3 +33,8 @@ def walk(root: Path, findings: Findings) -> Iterator[tuple[tuple[str, ...], list
             raise InputError(f"{folder} holds {undecodable[0]!a}, a name not in UTF-8. Rename it.")
         waiting += [(*parts, name) for name, is_folder in reversed(found) if is_folder]
         yield parts, [name for name, is_folder in found if not is_folder]
+
+
+def _is_study(folder: Path) -> bool:
+    """Whether a folder is a study's output. Older outputs have only the second mark."""
+    return (folder / ".hmmdiv").is_dir() or (folder / "corpus" / "sources.tsv").exists()

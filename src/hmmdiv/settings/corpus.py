@@ -73,6 +73,11 @@ class CorpusSettings(Section):
         description="Pronunciations, where transcripts are words: one file or several. "
         "`cmudict`, the default, names the CMU Pronouncing Dictionary.",
     )
+    language: str | None = Field(
+        None,
+        description="The language in which numerals are read, as a code such as `de`. By default, "
+        "English if the lexicon is in ARPAbet.",
+    )
     phone_map: PhoneMap | None = Field(
         None, description="Folds phones before training: a file of two columns, or a mapping."
     )

@@ -102,3 +102,11 @@ def test_an_unreadable_interview_counts_as_all_of_its_utterances(tmp_path, corpu
         write_textgrid(tmp_path / f"{name}.TextGrid", {"child": intervals})
     (tmp_path / "bo/b.TextGrid").write_text("")
     assert "loses about 20 of 60 utterances" in errors_of(corpus | {"max_skipped": 0.05})
+
+
+def test_a_study_inside_the_corpus_is_not_read_as_a_speaker(tmp_path, corpus):
+    for folder in ("ann", "bo", "results"):
+        write_wav(tmp_path / folder / "a.wav")
+        (tmp_path / folder / "a.lab").write_text("cat")
+    (tmp_path / "results/.hmmdiv").mkdir()
+    assert not prepared(corpus).findings.skipped

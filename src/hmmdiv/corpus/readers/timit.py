@@ -69,7 +69,8 @@ def read(request: Request) -> Corpus:
             f"corpus.path: {request.path} has no files such as TRAIN/DR1/FCJF0/SI648.PHN or "
             "dr1-fcjf0/si648.phn. Name the folder of TIMIT that holds TRAIN, TEST and DOC."
         )
-    findings.notes.append(f"Left out {counted(dialect_sentences, 'SA sentence')}, as is usual.")
+    if dialect_sentences:
+        findings.notes.append(f"Left out {counted(dialect_sentences, 'SA sentence')}, as is usual.")
     by_words = any(entry.text for entry in entries) and request.settings.transcripts != "phones"
     return Corpus(entries, scoring_map={} if by_words else SCORING_MAP, credit=CREDIT)
 
