@@ -57,6 +57,8 @@ def read_chat(path: Path) -> list[Tier]:
                 f'{path} has "{line[:40]}" on line {number}, which is not a line of CHAT. '
                 "Start it with a speaker's code, as in *CHI:, or with @ or %."
             )
+    if not tiers:
+        raise InputError(f"{path} has no participants or utterances. Copy it again.")
     if "@Begin" in headers and "@End" not in headers:
         raise InputError(f"{path} has no @End, so it may be cut short. Copy it again, or add that.")
     if any(tier.columns.get("role") == "Target_Child" for tier in tiers.values()):

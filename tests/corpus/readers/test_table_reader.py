@@ -45,3 +45,12 @@ def test_duplicate_ids_are_named_with_both_lines(tmp_path):
 def test_a_misspelt_column_name_is_not_ignored(tmp_path):
     corpus = write_table(tmp_path, rows_of([6, 6])) | {"columns": {"split": "sett"}}
     assert 'corpus.columns: the corpus gives no "split"' in errors_of(corpus)
+
+
+def test_a_row_of_totals_is_named_but_is_no_lost_speech(tmp_path):
+    corpus = write_table(tmp_path, rows_of([6, 6]))
+    with (tmp_path / "table.csv").open("a") as file:
+        file.write("Total,,24,\n")
+    findings = prepared(corpus).findings
+    assert not findings.errors and not findings.skipped
+    assert "line 6" in findings.warnings["row that is no utterance"][0]

@@ -47,6 +47,13 @@ def read_entries(path: Path, request: Request) -> list[Entry]:
             phones=row.pop("phones", ""),
             columns=row,
         )
+        if not (
+            entry.speaker or entry.text or entry.phones or (audio and stamp(entry.audio)[0] >= 0)
+        ):
+            request.findings.warnings["row that is no utterance"].append(
+                f"{entry.place} has no speaker, transcript or recording, and is passed over."
+            )
+            continue
         set_times(entry, row.pop("start", ""), row.pop("end", ""))
         if not entry.name:
             entry.name = audio or f"line {line}"

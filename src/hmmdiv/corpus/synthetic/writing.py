@@ -25,8 +25,6 @@ def write_corpus(
     testing. A recording depends only on the seed, the age, and its speaker's number and its own.
     """
     table = folder / "corpus.tsv"
-    # The table comes last, so that it never lists another corpus's recordings.
-    table.unlink(missing_ok=True)
     lexicon = make_lexicon(np.random.default_rng(seed))
     entries = (f"{word} {' '.join(lexicon[word])}\n" for word in sorted(lexicon))
     write_text(folder / "lexicon.txt", "".join(entries))
