@@ -5,8 +5,9 @@ from .divergence.public import separability as separability
 from .errors import InputError as InputError
 from .features.cepstra import mfcc as mfcc
 from .interchange.hmmlearn_models import from_hmmlearn as from_hmmlearn
-from .interchange.load import load_models as load_models
 from .model.hmm import Hmm as Hmm
 from .model.model_set import ModelSet as ModelSet
+from .recognizer.loading import load_models as load_models
+from .recognizer.public import Recognizer as Recognizer
 
 __version__: str

@@ -20,9 +20,7 @@ from hmmdiv.interchange.htk_names import NAME, unquoted
 from hmmdiv.model.model_set import Bigram
 from hmmdiv.model.storage import save_models
 from hmmdiv.settings.features import FeatureSettings
-from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.study.layout import Layout
-from hmmdiv.study.search import record_search
 
 NAMES = ["9", "nan", "{", '"ə\\', "@", "sil"]
 """Each is special to HTK or to sclite."""
@@ -52,7 +50,8 @@ def study(tiny, tmp_path):
     ]
     write_manifest(layout.utterances, utterances)
     write_rows(layout.groups, ["group"], [["6;0"]])
-    record_search(experiment, RecognitionSettings(bigram_weight=30), perplexity=6)
+    search = {"bigram": "group", "bigram_weight": 30, "insertion_penalty": -5}
+    write_rows(experiment.bigram, list(search), [list(search.values())])
     rows = [[2, "../u 3", "9", "9"], [3, "../u 3", "9 { @", '9 "ə\\ @'], [3, "../u 5", "nan", ""]]
     write_rows(experiment.hypotheses, ["iteration", "utterance", "reference", "hypothesis"], rows)
     return experiment.models(3)

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,11 +12,10 @@ from typer.testing import CliRunner
 from hmmdiv import InputError, load_models
 from hmmdiv.cli import app
 from hmmdiv.inference.bigram import uniform_bigram
+from hmmdiv.interchange.textgrid import write_textgrid
+from hmmdiv.model.model_set import SearchWeights
 from hmmdiv.model.storage import save_models
 from hmmdiv.settings.features import FeatureSettings
-from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.study.layout import Layout
-from hmmdiv.study.search import record_search
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_one_bad_recording_is_named_and_the_others_are_aligned(run, tmp_path):
     (tmp_path / "in/b/take.lab").write_text("m uw1 m | aa s | s iy m")
     result = run("align", "in", "--phones")
     assert isinstance(result.exception, InputError)
-    assert "a/take.wav: it has no transcript" in str(result.exception)
+    assert "a/take.wav has no transcript" in str(result.exception)
     assert len(tier("aligned/b/take.TextGrid", "words")) == 3
 
 
@@ -119,22 +119,75 @@ def test_a_recording_in_the_models_place_is_called_one(run):
     assert "take.wav is a recording" in str(result.exception)
 
 
-def test_recognize_searches_as_the_study_did(run, tmp_path):
-    layout = Layout(tmp_path / "study")
-    layout.groups.parent.mkdir(parents=True)
-    layout.groups.write_text("group\n6\n")
-    experiment = layout.experiment_at("default", "6")
-    record_search(experiment, RecognitionSettings(insertion_penalty=-1000), perplexity=1)
-    experiment.models(1).parent.mkdir()
-    shutil.copy("models.npz", experiment.models(1))
+def test_recognize_searches_with_the_weights_in_the_model_file(run):
+    unrecorded = run("recognize", "in")
+    assert "records no search weights" in unrecorded.stderr
+    expected = run("recognize", "in", "--insertion-penalty=-1000").stdout
+    models = replace(load_models("models.npz"), search=SearchWeights(12, -1000))
+    save_models(models, Path("models.npz"))
+    assert run("recognize", "in").stdout == expected != unrecorded.stdout
+    assert run("recognize", "in", "--insertion-penalty=-5").stdout == unrecorded.stdout
 
-    def in_study(*options):
-        return (
-            CliRunner().invoke(app, ["recognize", str(experiment.models(1)), "in", *options]).stdout
-        )
 
-    elsewhere = run("recognize", "in")
-    assert "in no finished study" in elsewhere.stderr
-    assert in_study() == run("recognize", "in", "--insertion-penalty=-1000").stdout
-    assert in_study() != elsewhere.stdout
-    assert in_study("--insertion-penalty=-5") == elsewhere.stdout
+def test_a_lone_subfolder_is_kept_in_the_output(run, tmp_path):
+    shutil.rmtree("in/b")
+    assert run("align", "in", "--text", "seam").exit_code == 0
+    assert [p.as_posix() for p in Path("aligned").rglob("*.TextGrid")] == [
+        "aligned/a/take.TextGrid"
+    ]
+
+
+@pytest.fixture
+def session(run, tiny):
+    """One recording of two utterances, 1 s apart, and a TextGrid. Returns the second's start."""
+    first, second = (soundfile.read(tiny / f"{name}.wav")[0] for name in ("u1", "u2"))
+    soundfile.write("in/a/take.wav", np.r_[first, np.zeros(16000), second], 16000)
+    times = (np.cumsum([0, len(first), 16000, len(second)]) / 16000).tolist()
+    said = [(times[0], times[1], "seam ah moose"), (times[2], times[3], "ah ah")]
+    tiers = {"CHI": said, "MOT": [(0, 1, "zzyq"), said[1]]}
+    write_textgrid(Path("in/a/take.TextGrid"), tiers, times[3])
+    return times[2]
+
+
+def test_each_utterance_of_a_tier_is_aligned_as_it_would_be_alone(run, session):
+    assert "--tier" in str(run("align", "in/a", "--tier", "FAT").exception)
+    assert run("align", "in/a", "--tier", "chi").exit_code == 0
+    words = tier("aligned/take.TextGrid", "words")
+    assert [word.label for word in words] == ["seam", "ah", "moose", "ah", "ah"]
+    run("align", "in/b", "--text", "ah ah", "--output", "alone")
+    alone = np.array([word[:2] for word in tier("alone/take.TextGrid", "words")])
+    np.testing.assert_allclose([word[:2] for word in words[3:]], alone + session, atol=1e-5)
+
+
+def test_an_utterance_that_fails_is_named_and_the_rest_of_its_tier_is_aligned(run, session):
+    message = str(run("align", "in/a", "--tier", "MOT").exception)
+    assert "take.wav, at 0 s" in message and "zzyq" in message
+    assert [word.label for word in tier("aligned/take.TextGrid", "words")] == ["ah", "ah"]
+
+
+def test_utterances_that_overlap_give_phones_that_do_not(run, session):
+    Path("in/a/take.TextGrid").unlink()
+    Path("in/a/take.cha").write_text(
+        "@UTF8\n@Begin\n@Participants:\tCHI Target_Child\n"
+        "*CHI:\tseam ah moose . \x150_1040\x15\n*CHI:\tah . \x15500_2900\x15\n@End\n"
+    )
+    assert run("align", "in/a").exit_code == 0
+    words = tier("aligned/take.TextGrid", "words")
+    assert [word.label for word in words] == ["seam", "ah", "moose", "ah"]
+
+
+@pytest.mark.parametrize("output", ["in/a", "link"])
+def test_a_textgrid_that_is_the_transcript_is_never_replaced(run, session, output):
+    Path("link").symlink_to("in/a")
+    before = Path("in/a/take.TextGrid").read_bytes()
+    result = run("align", "in/a", "--tier", "CHI", "--output", output, "--overwrite")
+    assert "is the transcript of" in str(result.exception)
+    assert Path("in/a/take.TextGrid").read_bytes() == before
+
+
+@pytest.mark.parametrize("command", [["recognize"], ["align", "--text", "seam"]])
+def test_channels_that_cancel_are_named_with_the_option_that_mends_them(run, command):
+    samples, rate = soundfile.read("in/a/take.wav")
+    soundfile.write("in/a/take.wav", np.c_[samples, -samples], rate)
+    assert "--channel" in str(run(*command, "in/a").exception)
+    assert run(*command, "in/a", "--channel", "1").exit_code == 0

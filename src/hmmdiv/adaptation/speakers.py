@@ -46,6 +46,7 @@ class Adapter:
         self._keys: list[object] = []
         self._normalizing: dict[Speaker, Transform] = {}
         self._unadapted: dict[Speaker, Transform] = {}
+        self._transforms: dict[Speaker, Transform] = {}
         self._adapted = dataset
         self._warps: dict[Speaker, float] = {}
         self._log_jacobians: dict[Speaker, float] = {}
@@ -66,6 +67,11 @@ class Adapter:
         """Return each speaker's warp factor, or nothing if the models do not warp."""
         self._follow(models, steps=1)
         return self._warps
+
+    def transforms_for(self, models: ModelSet) -> dict[Speaker, Transform]:
+        """Each speaker's whole map from stored features to the frames that the models expect."""
+        self._follow(models, steps=3)
+        return self._transforms
 
     def log_jacobians(self, models: ModelSet) -> list[float]:
         """Return, for each utterance, what fMLLR adds to the log-likelihood of a frame."""
@@ -135,7 +141,7 @@ class Adapter:
             for speaker, transform in self._each(fit).items():
                 transforms[speaker] = transforms[speaker].then(transform)
                 self._log_jacobians[speaker] = float(np.linalg.slogdet(transform.matrix)[1])
-        self._adapted = transformed(self._dataset, transforms)
+        self._transforms, self._adapted = transforms, transformed(self._dataset, transforms)
 
 
 def _keys(features: FeatureSettings, front_end: FrontEnd) -> list[object]:

@@ -16,9 +16,9 @@ from hmmdiv.inference.loop import phone_loop
 from hmmdiv.interchange import htk_recogniser
 from hmmdiv.interchange.feature_kinds import parameter_kind
 from hmmdiv.interchange.htk_features import write_features
-from hmmdiv.interchange.load import load_models
 from hmmdiv.interchange.scoring_files import write_mlf, write_trn
-from hmmdiv.model.model_set import Bigram, ModelSet
+from hmmdiv.model.model_set import Bigram, ModelSet, SearchWeights
+from hmmdiv.recognizer.loading import load_models
 from hmmdiv.settings.recipe import RecognitionSettings
 
 
@@ -41,11 +41,9 @@ def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool
     if models.bigram is None:
         yield "# These models have no bigram, so there is no network."
         return
-    if search := origin and origin.search(models):
-        yield _write_network(folder, *search)
-    else:
+    if models.search is None:
         yield "# No finished study holds these models, so -s, -p and the bigram are the defaults."
-        yield _write_network(folder, models.bigram, RecognitionSettings())
+    yield _write_network(folder, models.bigram, models.search or RecognitionSettings())
     if origin is None:
         return
     utterances = _named(read_manifest(origin.layout.utterances, origin.experiment.group))
@@ -59,7 +57,9 @@ def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool
         yield "# There are no hypotheses as new as these models. Run the study to the end for them."
 
 
-def _write_network(folder: Path, bigram: Bigram, settings: RecognitionSettings) -> str:
+def _write_network(
+    folder: Path, bigram: Bigram, settings: SearchWeights | RecognitionSettings
+) -> str:
     # HVite applies the weight and the penalty itself, so that users can vary them.
     units, log_weights = phone_loop(bigram, 1, 0)
     htk_recogniser.write_dictionary(folder / "dictionary", units)

@@ -1,13 +1,10 @@
-"""The study that a model file lies in, for the commands that are given only the file."""
+"""The study that a model file lies in, for `export`, which is given only the file."""
 
 import os
 from pathlib import Path
 from typing import NamedTuple
 
-from hmmdiv.model.model_set import Bigram, ModelSet
-from hmmdiv.settings.recipe import RecognitionSettings
 from hmmdiv.study.layout import Experiment, Layout
-from hmmdiv.study.search import recorded_search, study_bigram
 
 
 class Origin(NamedTuple):
@@ -22,13 +19,6 @@ class Origin(NamedTuple):
         """Whether the hypotheses are of these models. A run may have stopped after retraining."""
         hypotheses, models = self.experiment.hypotheses, self.experiment.models(self.iteration)
         return hypotheses.exists() and hypotheses.stat().st_mtime_ns >= models.stat().st_mtime_ns
-
-    def search(self, models: ModelSet) -> tuple[Bigram, RecognitionSettings] | None:
-        """The bigram, weight and penalty that the study recognised with, if it got so far."""
-        settings = recorded_search(self.experiment)
-        if settings is None:
-            return None
-        return study_bigram(models, settings, self.layout, self.experiment.fold), settings
 
 
 def origin_of(path: Path) -> Origin | None:

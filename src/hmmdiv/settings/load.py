@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from hmmdiv.errors import InputError
 from hmmdiv.settings.faults import explain
 from hmmdiv.settings.keys import Key, choices_in, section_in
+from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.settings.study import Study
 from hmmdiv.settings.yaml_file import read_yaml
 
@@ -56,6 +57,15 @@ def parse_study(config: Mapping[str, Any]) -> Study:
 def load_study(paths: Sequence[Path]) -> Study:
     """Return the study that these YAML files describe."""
     return parse_study(read_config(paths))
+
+
+def parse_sections(sections: Mapping[str, Any]) -> RecipeSections:
+    """Check a recipe's sections that a Python program gives. One InputError names every fault."""
+    given = _tidied(sections, RecipeSections)
+    try:
+        return RecipeSections.model_validate(given)
+    except ValidationError as failure:
+        raise InputError(explain(failure, given, {})) from None
 
 
 def _tidied(value: Any, annotation: Any) -> Any:

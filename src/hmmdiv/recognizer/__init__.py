@@ -1,0 +1,1 @@
+"""Trained models on recordings from outside any study: features, recognition and alignment."""
