@@ -5,6 +5,7 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import pooch
 import pytest
 
 from hmmdiv.errors import InputError
@@ -45,3 +46,30 @@ def test_a_failed_download_leaves_nothing(tmp_path, serve, fault):
     with pytest.raises(InputError, match=r"set corpus\.path"):
         download(url, digest, tmp_path / "data/corpus")
     assert not any((tmp_path / "data").iterdir())
+
+
+def test_tarfiles_filters_are_not_needed(tmp_path, serve, monkeypatch):
+    for name in ("extract", "extractall"):  # Before Python 3.11.4 they take no filter.
+        monkeypatch.delattr(tarfile.TarFile, name)
+    download(*serve("speechocean762/text"), tmp_path / "corpus")
+    assert (tmp_path / "corpus/text").is_file()
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+@pytest.mark.parametrize("kind", ["file", "folder", "link"])
+def test_what_the_user_has_put_there_is_kept(tmp_path, serve, monkeypatch, kind, when):
+    path, retrieve = tmp_path / "data/corpus", pooch.retrieve
+    mine = path / "notes" if kind == "folder" else path
+
+    def plant():
+        mine.parent.mkdir(parents=True, exist_ok=True)
+        mine.symlink_to("unmounted") if kind == "link" else mine.write_text("mine")
+
+    if when == "before":
+        plant()
+    else:
+        monkeypatch.setattr(pooch, "retrieve", lambda *a, **k: (plant(), retrieve(*a, **k))[1])
+    with pytest.raises(InputError, match=r"set corpus\.path"):
+        download(*serve("speechocean762/notes"), path)
+    assert mine.is_symlink() if kind == "link" else mine.read_text() == "mine"
+    assert [*path.parent.iterdir()] == [path]

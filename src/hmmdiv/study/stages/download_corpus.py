@@ -1,5 +1,6 @@
 """Downloads speechocean762."""
 
+import shutil
 import sys
 import tarfile
 import tempfile
@@ -21,19 +22,36 @@ def run(path: Path) -> None:
 
 def download(url: str, sha256: str, path: Path) -> None:
     """Fetch, verify and unpack an archive beside `path`, then move its top folder there."""
-    if path.exists() and any(path.iterdir()):
-        raise InputError(f"{path} is there already. Remove it to download the corpus again.")
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists() or path.is_symlink():
+        raise InputError(
+            f"{path} is there already, and is left as it is. Move it away to download the corpus, "
+            "or set corpus.path to a copy."
+        )
     print(f"Downloading {url} to {path}", file=sys.stderr)
     pooch.get_logger().setLevel("WARNING")
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
-        try:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
             archive = pooch.retrieve(url, f"sha256:{sha256}", "archive", scratch, progressbar=True)
-            with tarfile.open(archive) as members:
-                members.extractall(scratch, filter="data")
-            Path(scratch, TOP_FOLDER).replace(path)
-        except (OSError, ValueError, tarfile.TarError) as error:
-            raise InputError(
-                f"{url} could not be downloaded and unpacked: {error}\nTry again, or unpack a "
-                "copy yourself and set corpus.path to its folder."
-            ) from None
+            _unpack(archive, Path(scratch))
+            # A folder cannot be renamed over a file, a link or a folder that holds anything, so
+            # whatever has appeared at `path` in the meantime is safe.
+            Path(scratch, TOP_FOLDER).rename(path)
+    except (OSError, ValueError, tarfile.TarError) as error:
+        raise InputError(
+            f"{url} could not be downloaded and unpacked: {error}\nTry again, or unpack a "
+            "copy yourself and set corpus.path to its folder."
+        ) from None
+
+
+def _unpack(archive: str, folder: Path) -> None:
+    """Write an archive's files inside a folder. tarfile's own filter needs Python 3.11.4."""
+    with tarfile.open(archive) as members:
+        for member in members:
+            name = Path(member.name)
+            if name.is_absolute() or ".." in name.parts or not (member.isfile() or member.isdir()):
+                raise ValueError(f"{member.name} is not a plain file inside the archive")
+            if content := members.extractfile(member):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                with (folder / name).open("wb") as file:
+                    shutil.copyfileobj(content, file)
