@@ -128,3 +128,12 @@ def test_a_recording_past_the_limit_is_refused(tmp_path, speech, monkeypatch):
     (tmp_path / "a").write_bytes(encoded(speech, "mp3"))
     with pytest.raises(InputError, match="decodes to over"):
         read_audio(tmp_path / "a")
+
+
+def test_opus_is_in_time_though_its_webm_understates_the_delay(tmp_path, speech):
+    content = encoded(speech, "webm with no duration")
+    right, short = (b"\x56\xaa\x83" + ns.to_bytes(3) for ns in (6_500_000, 2_166_667))
+    assert right in content
+    (tmp_path / "right").write_bytes(content)
+    (tmp_path / "short").write_bytes(content.replace(right, short))
+    np.testing.assert_array_equal(*(read_audio(tmp_path / name)[0] for name in ("right", "short")))

@@ -66,6 +66,8 @@ def _frames(
     """Every frame, with no hole between two, and then None."""
     end, rejected = None, False
     for packet in container.demux(stream):
+        if end is None and stream.codec_context.name == "opus":
+            _declare_priming(packet, stream.codec_context.extradata or b"")
         try:
             frames = packet.decode()
         except av.InvalidDataError:
@@ -87,6 +89,18 @@ def _frames(
             end = start + frame.samples / frame.rate
             yield frame
     yield None
+
+
+def _declare_priming(packet: av.Packet, opus_header: bytes) -> None:
+    """Have at least the priming samples that Opus's own header counts left out (RFC 7845).
+
+    FFmpeg 5 writes too short a delay into WebM when it encodes at a rate under 48 kHz.
+    """
+    skip = packet.get_sidedata("skip_samples")
+    priming, declared = int.from_bytes(opus_header[10:12], "little"), bytes(skip)
+    if declared and int.from_bytes(declared[:4], "little") < priming:
+        skip.update(priming.to_bytes(4, "little") + declared[4:])
+        packet.set_sidedata(skip)
 
 
 def _least_seconds(container: InputContainer, stream: av.AudioStream, stated_by_mp3: bool) -> float:

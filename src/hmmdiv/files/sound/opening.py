@@ -121,9 +121,8 @@ def _libsndfile(path: str, file: BinaryIO, size: int) -> soundfile.SoundFile | N
     if headers.is_cut(sound, head):
         sound.close()
         raise cut_short(path)
-    # FLAC and RF64 that were written to a pipe state no length.
-    unstated = sound.frames == _UNKNOWN_FRAMES or (sound.format == "RF64" and not sound.frames)
-    if unstated or sound.subtype.startswith("MPEG"):
+    # FLAC that was written to a pipe states no length.
+    if sound.frames == _UNKNOWN_FRAMES or sound.subtype.startswith("MPEG"):
         sound.close()
         return None
     return sound
@@ -208,7 +207,11 @@ def _kept_decoding(status: os.stat_result, path: str, blocks: Blocks) -> Sound:
 
 def _require_layout(path: str, rate: int, channels: int, frames: int) -> None:
     if not frames:
-        raise Unusable("empty recording", f"{path} has no samples. Copy it again.")
+        raise Unusable(
+            "empty recording",
+            f"{path} has no samples. Copy it again, or if it plays, convert it: "
+            "ffmpeg -ignore_length 1 -i IN OUT.wav",
+        )
     if not RATE_RANGE[0] <= rate <= RATE_RANGE[1] or channels > MAX_CHANNELS:
         raise Unusable(
             "unreadable recording",
