@@ -92,3 +92,12 @@ def test_kaldis_models_are_compared_with_htks(tmp_path):
 def test_an_option_that_would_be_ignored_is_refused(tiny, options):
     with pytest.raises(InputError, match="--"):
         compare(tiny / "after.mmf", *options.split())
+
+
+def test_joined_variants_are_not_reported_as_left_out(tmp_path):
+    (tmp_path / "final.txt").write_text(KALDI)
+    (tmp_path / "phones.txt").write_text(KALDI_PHONES)
+    result = compare(tmp_path / "final.txt", "--min-examples", 0)
+    left_out, joined = result.stderr.splitlines()
+    assert left_out.endswith(": SIL") and "AA_B, count as one phone" in joined
+    assert result.stdout.startswith("phone\tAA\n")

@@ -40,3 +40,20 @@ def test_what_cannot_be_represented_is_refused_by_name():
         from_hmmlearn(fitted(GaussianHMM, "full"))
     with pytest.raises(InputError, match="CategoricalHMM has no means"):
         from_hmmlearn(CategoricalHMM(2))
+
+
+@pytest.mark.parametrize("attribute", ["startprob_", "transmat_", "weights_"])
+@pytest.mark.parametrize("factor", [0, 0.5, np.nan])
+def test_a_model_that_hmmlearn_will_not_score_is_refused(attribute, factor):
+    model = fitted(GMMHMM)
+    np.atleast_2d(getattr(model, attribute))[-1] *= factor
+    with pytest.raises(ValueError, match=attribute):
+        model.score(FRAMES)
+    with pytest.raises(InputError, match=f"{attribute} adds up to"):
+        from_hmmlearn(model, frames=20)
+
+
+def test_rounding_in_a_row_does_not_become_an_exit():
+    model = fitted(GaussianHMM)
+    model.transmat_ = model.transmat_ * (1 - 5e-6)
+    assert not from_hmmlearn(model).exits.any()

@@ -1,4 +1,9 @@
 import gzip
+import io
+import lzma
+import pickle
+import tarfile
+import zipfile
 
 import numpy as np
 import pytest
@@ -23,6 +28,42 @@ ODD_WORDS = ["", "0", "-1", "0.5", "2", "255", "1e9", "1e38", "1e400", "1e-320",
 def test_a_binary_file_is_refused_with_the_command_that_converts_it(load, content, command):
     with pytest.raises(InputError, match=command):
         load(content)
+
+
+def zipped(name):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr(name, HTK)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("m.zip", zipped("hmmdefs"), "unzip"),
+        ("m.zip", zipped("hmmdefs")[:-30], "cut short"),
+        ("m.npz", zipped("arr_0.npy"), "numpy arrays"),
+        ("m.pt", zipped("m/data.pkl"), "PyTorch"),
+        ("m", tarfile.TarInfo("hmmdefs").tobuf(), "tar -xf"),
+        ("m.tar.gz", gzip.compress(tarfile.TarInfo("hmmdefs").tobuf(), mtime=0), "tar -xf"),
+        ("m.xz", lzma.compress(HTK.encode()), "xz -dc"),
+        ("m.binhmm", b"JBINHMMV2\0\0\0\1", "Julius's binary form"),
+        ("m", b'~h "a"\n:\x00:\x03\x00\x05', "HHEd"),
+        ("m.pkl", pickle.dumps({}), "from_hmmlearn"),
+        ("m.m4a", b"\0\0\0\x1cftypM4A ", "a recording"),
+        ("m.mfc", b"\0\0\0\x67\0\1\x86\xa0", "a binary file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_another_kind_of_file_is_named_for_what_it_is(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message) as refusal:
+        load_models(tmp_path / name)
+    assert "delete" not in str(refusal.value) and "UTF-8" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_wide_text_is_not_taken_for_a_binary_file(load, encoding):
+    assert list(load(HTK.encode(encoding))) == list(load(HTK))
 
 
 def test_what_is_not_a_model_file_is_refused(load, tiny):

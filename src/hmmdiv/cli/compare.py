@@ -86,11 +86,22 @@ def compare(
 
 
 def _selected(path: Path, models: "ModelSet", min_examples: int | None) -> "ModelSet":
-    kept = models if min_examples is None else models.measured(min_examples)
-    if left_out := [name for name in models if name not in kept]:
+    from hmmdiv.interchange.foreign import ForeignModelSet
+
+    if min_examples is None:
+        return models
+    kept = models.measured(min_examples)
+    absent = [name for name in models if name not in kept]
+    joined = [*filter(models.is_speech, absent)] if isinstance(models, ForeignModelSet) else []
+    if left_out := [name for name in absent if name not in joined]:
         print(
             f"{path}: left out as not speech, or under --min-examples {min_examples}:",
             *left_out,
+            file=sys.stderr,
+        )
+    if joined:
+        print(
+            f"{path}: variants that share their states, such as {joined[0]}, count as one phone.",
             file=sys.stderr,
         )
     return kept

@@ -37,8 +37,6 @@ _UNSUPPORTED = {
     }.items()
     for token in tokens.split()
 }
-_ROW_TOLERANCE = 0.01
-"""How far from 1 HTK lets a row of transitions add up."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -205,13 +203,12 @@ class _Parser(Scanner):
     def transitions(self) -> Float64Array:
         size, values = self.sized("<TRANSP>", limits.MAX_STATES + 2, axes=2)
         matrix = values.reshape(size, size)
-        if matrix.min() < 0 or matrix.max() > 1 + _ROW_TOLERANCE or matrix[:, 0].any():
+        if matrix.min() < 0 or matrix.max() > 1 + limits.SUM_TOLERANCE or matrix[:, 0].any():
             raise self.error("<TRANSP> must hold probabilities, and none may lead to state 1.")
-        totals = matrix[:-1].sum(axis=1, keepdims=True)
-        if (abs(totals - 1) > _ROW_TOLERANCE + ROUNDING).any():
-            raise self.error("each row of <TRANSP> but the last must add up to 1.")
         # What a row such as .33 .33 .33 lacks would otherwise become a way out of the model.
-        matrix[:-1] /= np.where(abs(totals - 1) < ROUNDING, 1, totals)
+        matrix[:-1] = limits.rescaled(matrix[:-1])
+        if (abs(matrix[:-1].sum(axis=1) - 1) > ROUNDING).any():
+            raise self.error("each row of <TRANSP> but the last must add up to 1.")
         return matrix
 
     def sized(self, tag: str, most: int, *, axes: int) -> tuple[int, Float64Array]:
@@ -236,4 +233,4 @@ class _Parser(Scanner):
             for column, (weight, gaussian) in state.components.items():
                 pool.weights[row, column] = weight
                 pool.means[row, column], pool.variances[row, column] = gaussian
-        return pool
+        return pool._replace(weights=limits.rescaled(pool.weights))

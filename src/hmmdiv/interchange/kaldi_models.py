@@ -14,15 +14,19 @@ from hmmdiv.model.mixtures import Mixtures, concatenate_mixtures
 from hmmdiv.model.model_set import ModelSet, Topology
 
 _MAX_ID = 2**31 - 1
+_PRINTING_ERROR = 1e-5
 
-Destinations = list[list[int]]
-"""Where each emitting state's transitions lead. One past the last state is the exit."""
+Destinations = list[list[tuple[int, float]]]
+"""Where each emitting state's transitions lead, and their probabilities before training.
+
+One past the last state is the exit.
+"""
 
 
 def parse_kaldi_models(path: Path, content: bytes, phones: Path) -> ModelSet:
     """The models in a file's content, named by `phones`. States that share a pdf are tied."""
     parser = _Parser(path, content)
-    topologies = parser.transition_model()
+    topologies, untrained = parser.transition_model()
     mixtures = parser.pdfs()
     if max(topology.states.max() for topology in topologies.values()) >= len(mixtures.weights):
         raise InputError(f"{path} uses more pdfs than it holds. Is the file edited?")
@@ -32,10 +36,25 @@ def parse_kaldi_models(path: Path, content: bytes, phones: Path) -> ModelSet:
             f"{phones} has no phone {min(unnamed)}. Give the phones.txt that goes with {path}."
         )
     models = ForeignModelSet(
-        mixtures, {names[phone]: topologies[phone] for phone in sorted(topologies)}
+        mixtures,
+        {names[phone]: topologies[phone] for phone in sorted(topologies)},
+        silences=_silences(phones, set(names.values())),
+        untrained=frozenset(names[phone] for phone in untrained),
     )
     limits.require_valid(path, models)
     return models
+
+
+def _silences(phones: Path, names: set[str]) -> frozenset[str]:
+    """The phones of silence and noise, as far as a lang folder tells.
+
+    With word positions, prepare_lang.sh keeps the bare name of these phones and of no others.
+    """
+    listing = phones.parent / "phones" / "silence.txt"
+    if listing.is_file():
+        return frozenset(line for _, line in read_lines(listing))
+    families = ({name, *(f"{name}_{position}" for position in "BEIS")} for name in names)
+    return frozenset(name for family in families if family <= names for name in family)
 
 
 def _read_phone_names(path: Path) -> dict[int, str]:
@@ -58,7 +77,8 @@ def _read_phone_names(path: Path) -> dict[int, str]:
 
 
 class _Parser(Scanner):
-    def transition_model(self) -> dict[int, Topology]:
+    def transition_model(self) -> tuple[dict[int, Topology], set[int]]:
+        """Each phone's chain, and the phones whose transitions training has not changed."""
         self.expect("<TransitionModel>")
         shapes = self.topology()
         pdfs = self.triples(shapes)
@@ -69,10 +89,14 @@ class _Parser(Scanner):
         self.expect("</LogProbs>")
         self.expect("</TransitionModel>")
         rows = {phone: np.zeros((len(shape), len(shape) + 1)) for phone, shape in shapes.items()}
+        untrained = set(shapes)
         for phone, state in pdfs:
-            for destination in shapes[phone][state]:
-                rows[phone][state, destination] += next(probabilities)
-        return {
+            for destination, initial in shapes[phone][state]:
+                probability = next(probabilities)
+                rows[phone][state, destination] += probability
+                if abs(probability - initial) > _PRINTING_ERROR:
+                    untrained.discard(phone)
+        topologies = {
             phone: Topology(
                 states=np.array([pdfs[phone, state] for state in range(len(matrix))]),
                 start=np.eye(1, len(matrix))[0],
@@ -81,6 +105,7 @@ class _Parser(Scanner):
             )
             for phone, matrix in rows.items()
         }
+        return topologies, untrained
 
     def topology(self) -> dict[int, Destinations]:
         shapes = {}
@@ -102,7 +127,7 @@ class _Parser(Scanner):
             self.expect("<State>")
             self.integer(len(shape), len(shape))
             if shape and self.accept("</State>"):
-                if max(map(max, shape)) > len(shape):
+                if max(map(max, shape))[0] > len(shape):
                     raise self.error("a transition leads to a state that does not exist.")
                 return shape
             if self.peek() == "<FORWARDPDFCLASS>":
@@ -111,9 +136,10 @@ class _Parser(Scanner):
                 raise self.refusal("a non-emitting state before the last")
             self.expect("<PdfClass>")
             self.integer(0, _MAX_ID)
-            destinations: list[int] = []
+            destinations: list[tuple[int, float]] = []
             while self.accept("<Transition>"):
-                destinations.append(self.whole(self.numbers(2)[0], 0, limits.MAX_STATES))
+                destination, initial = self.numbers(2)
+                destinations.append((self.whole(destination, 0, limits.MAX_STATES), initial))
             if not destinations or len(shape) == limits.MAX_STATES:
                 raise self.error(
                     f"give at most {limits.MAX_STATES} states, each with a transition."
@@ -162,7 +188,7 @@ class _Parser(Scanner):
         self.expect("</DiagGMM>")
         if precisions.min() < 1e-38:
             raise self.error("<INV_VARS> must be above zero.")
-        return Mixtures(weights[None], scaled_means / precisions, 1 / precisions)
+        return Mixtures(limits.rescaled(weights[None]), scaled_means / precisions, 1 / precisions)
 
     def bracketed(self, count: int | None = None) -> Float64Array:
         self.expect("[")

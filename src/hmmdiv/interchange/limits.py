@@ -2,7 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
+
+from hmmdiv.arrays import Float64Array
 from hmmdiv.errors import InputError
+from hmmdiv.model.hmm import ROUNDING
 from hmmdiv.model.model_set import ModelSet
 
 MAX_STATES = 256
@@ -10,6 +14,18 @@ MAX_COMPONENTS = 2048
 MAX_FEATURES = 4096
 MAX_MEANS = 1 << 26
 """States × the largest mixture × features: 26,000 states of 64 Gaussians in 39 dimensions."""
+SUM_TOLERANCE = 0.01
+"""How far from 1 HTK lets a state's weights, or a row of transitions, add up."""
+
+
+def rescaled(rows: Float64Array) -> Float64Array:
+    """The rows, with each that nearly adds up to 1 scaled to do so. The others are left as faults.
+
+    Toolkits floor probabilities after they normalise them, and print few digits.
+    """
+    totals = rows.sum(axis=-1, keepdims=True)
+    error = abs(totals - 1)
+    return rows / np.where((error >= ROUNDING) & (error <= SUM_TOLERANCE + ROUNDING), totals, 1)
 
 
 def require_room(path: Path, states: int, components: int, features: int) -> None:
