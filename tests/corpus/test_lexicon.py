@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hmmdiv.corpus.lexicon import load_lexicon, parse_lexicons
@@ -79,3 +79,120 @@ def test_files_add_to_cmudict_in_their_order(tmp_path):
     assert lexicon["tomato"] == ["T AH M AA T OW", "T AH M EY T OW"]
     assert lexicon["blicket"] == ["B L IH K IH T"]
     assert len({p for ways in lexicon.values() for way in ways for p in way.split()}) == 39
+
+
+def test_spellings_that_differ_in_case_keep_their_own_pronunciations():
+    assert parsed("Weg v e: k\nweg v E k\nIst I s t") == [
+        ("Weg", "v e: k"),
+        ("weg", "v E k"),
+        ("ist", "I s t"),
+    ]
+
+
+def test_a_file_in_capitals_adds_to_every_spelling():
+    found = parse_lexicons({"a": "Weg v e: k\nweg v E k", "b": "WEG v E C"})
+    assert {word for word, way in found if way == "v E C"} == {"Weg", "weg"}
+
+
+@pytest.mark.parametrize(
+    "first", [("床", "chuang2"), ("床", "chuang"), ("seven", "seven"), ("zhuangda", "zhuang da")]
+)
+def test_a_first_entry_with_a_long_phone_is_kept(first):
+    assert parsed(" ".join(first) + "\n大 da\n小 x iao")[0] == first
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "; A dictionary\n;\ndog  /d ao1 g/\nlive~v /l ih1 v/",
+            {"dog": "d ao g", "live": "l ih v"},
+        ),
+        ("ne\t[ne]\tn e\ninu\t@-0.25\tINU\t[inu]\ti n u", {"ne": "n e", "inu": "i n u"}),
+        ("!ENTER  []\n!EXIT []\nDOG [a dog] D AO1 G", {"dog": "D AO G"}),
+        ("cat [k æ t]\nat\t/ˈæ t/", {"cat": "k æ t", "at": "æ t"}),
+        ("cat\tk\tæ\tt\ndog\td\tɔ\tɡ", {"cat": "k æ t", "dog": "d ɔ ɡ"}),
+        ("a\t1\t0.1\t1.2\t1\tAH0\nat\tAE T\nit\tIH T", {"a": "AH", "at": "AE T", "it": "IH T"}),
+        ("a 1 a\nb 0.5 b e\nc s e", {"a": "a", "b": "b e", "c": "s e"}),
+        ("1,000\tθ aʊ\t# 3\n2,000\tt u\t# 1", {"1,000": "θ aʊ", "2,000": "t u"}),
+        ('ab "a b\nba b %a', {"ab": "a b", "ba": "b a"}),
+    ],
+)
+def test_other_layouts_give_the_phones_alone(text, expected):
+    assert dict(parsed(text)) == expected
+
+
+def test_pronunciations_between_slashes_are_alternatives():
+    assert parsed("the\t/ð ə/, /ð i/") == [("the", "ð ə"), ("the", "ð i")]
+
+
+GOOD = "cat\tK AE1 T\ndog\tD AO1 G\nsheep\tSH IY1 P\ncow\tK AW1\nhorse\tHH AO1 R S\nant\tAE1 N T\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("a\tAH0\tarticle", "another column"),
+        ("hen\tnoun\tHH EH1 N", "another column"),
+        ("hen HH EH1 N, HH IH1 N", '"N," is not a phone'),
+        ("hen 25 HH EH1 N", '"25" is not a phone'),
+        ("hen HH EH1 N (bird)", r'"\(bird\)" is not a phone'),
+        ("new york N UW1 Y AO1 R K", '"york" is not a phone'),
+        ("hen [hen]", "no pronunciation"),
+        ("hen\t/ˈhɛn/", "need spaces"),
+    ],
+)
+def test_one_odd_line_among_good_ones_is_named(line, fault):
+    with pytest.raises(InputError, match=f"^x, line 7: .*{fault}"):
+        parsed(GOOD + line)
+
+
+@pytest.mark.parametrize("text", ["the\t/ðə/\ndog\t/ˈdɔɡ/", "the ðə\nshe ʃi\na ə"])
+def test_unspaced_ipa_is_refused(text):
+    with pytest.raises(InputError, match='line 1: the phones of "the" need spaces'):
+        parsed(text)
+
+
+def test_affricates_and_diphthongs_are_not_unspaced():
+    lines = [("eye", "aɪ"), ("ire", "aɪə"), ("ch", "t͡ʃ"), ("烟", "jɛn"), ("七", "tɕʰ i˥")]
+    assert parsed("\n".join(map(" ".join, lines))) == lines
+
+
+def test_what_could_be_read_in_two_ways_is_named():
+    with pytest.raises(InputError, match="line 1: if this is a heading"):
+        parsed("Wort,Aussprache\nist,I s t\nda,d a")
+    with pytest.raises(InputError, match="line 2: 1 may be a probability or a phone"):
+        parsed("a 0.5 t 1\nb 1 t\nc s e")
+
+
+@settings(derandomize=True)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["", "ˈ", "ˌ", "ˈ ", ". ", ". ˈ"]),
+            st.sampled_from(["a", "aː", "ʃ", "t͡s", "ɛ̃", "a˥"]),
+        ),
+        min_size=1,
+    )
+)
+def test_stress_and_syllable_marks_make_no_phones(marked):
+    text = "w " + " ".join(mark + phone for mark, phone in marked)
+    assert parsed(text) == [("w", " ".join(phone for _, phone in marked))]
+
+
+@settings(derandomize=True)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(
+                ["{} {}", "{}\t{}", "{}  /{}/", "{} [x] {}", "{}\t0.5\t{}", "{} {} # a, b"]
+            ),
+            st.text("abé'", min_size=1, max_size=5),
+            st.lists(st.sampled_from(["ʃ", "a:", "@", "2", "k"]), min_size=1).map(" ".join),
+        ),
+        min_size=1,
+    )
+)
+def test_a_line_is_read_the_same_among_lines_of_other_layouts(lines):
+    text = "\n".join(layout.format(word, phones) for layout, word, phones in lines)
+    assert parsed(text) == [(word, phones) for _, word, phones in lines]

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hmmdiv.corpus.manifest import Word
+from hmmdiv.corpus.notes import UnclearTranscript
 from hmmdiv.corpus.transcript import MissingWords, phone_words, transcript_words
 
 LEXICON = {
@@ -51,3 +52,27 @@ def test_phones_keep_word_boundaries_and_inner_silence():
     assert phone_words("a b | b", "Ab B", spelt) == [Word("ab", ["a b"]), Word("b", ["b"])]
     words = phone_words("sil a sil sil b a sil", "", spelt)
     assert words == [Word("", ["a"]), Word("", ["sil"]), Word("", ["b a"])]
+
+
+@pytest.mark.parametrize("note", ["(long pause)", "(whispers)", "*giggles*", "<door slams>"])
+def test_a_note_of_a_noise_is_silence(note):
+    assert said(f"in {note} ice") == ["IH N", "sil", "AY S"]
+
+
+@pytest.mark.parametrize("note", ["(no ice)", "<no ice>", "*no*"])
+def test_what_may_be_speech_or_a_comment_is_named(note):
+    with pytest.raises(UnclearTranscript, match="speech or a comment"):
+        said(f"in {note} ice")
+
+
+def test_bracketed_words_that_are_said_again_were_said():
+    assert said("(no) no ice") == ["N OW", "N OW", "AY S"]
+
+
+def test_a_tag_in_the_lexicon_has_its_phones():
+    assert transcript_words("[Noise]", {"[noise]": ["NSN"]}) == [Word("[noise]", ["NSN"])]
+
+
+def test_text_with_no_spaces_is_refused():
+    with pytest.raises(UnclearTranscript, match="no space between"):
+        said("in-" * 100_000)

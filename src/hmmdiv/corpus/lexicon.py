@@ -1,39 +1,40 @@
-"""Pronunciation lexicons: CMUdict's, Kaldi's, the Montreal Forced Aligner's and HTK's."""
+"""Pronunciation lexicons: each word's pronunciations, gathered from one file or several."""
 
-import csv
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
+from hmmdiv.corpus.lexicon_file import lexicon_rows
 from hmmdiv.corpus.phones import spellings
 from hmmdiv.corpus.sources import CMUDICT
-from hmmdiv.errors import InputError
-from hmmdiv.files.table import unquoted
 from hmmdiv.files.text import read_text
 from hmmdiv.symbols import SILENCE
 
 Lexicon = Mapping[str, Sequence[str]]
-"""Each word's pronunciations, as space-separated phones, by `word_key`."""
+"""Each word's pronunciations, as space-separated phones, by `word_key`.
+
+Words that one file tells apart by case alone, such as Weg and weg, are under their own spellings.
+"""
 
 _TYPOGRAPHY = str.maketrans("’‘ʼ`´‐‑", "'''''--", "\u00ad\u200b\ufeff")
-_COMMENT = re.compile(r"^;;;.*|(?:^|\s)#(?:\s.*|$)")
-_VARIANT = re.compile(r"(?<=.)\(\d+\)$")
-_DECIMAL = re.compile(r"\d*[.,]\d+(?:[eE][-+]?\d+)?|\d[eE]-\d+")
-_MAX_PROBABILITIES = 4
-_MAX_HEADINGS = 5
-_PHRASE = re.compile(r"\S+ +[^\W\d]")
-_AFTER_PHONES = re.compile(r"\S\t+\S+ [^\t]*[^\W\d][^\t]{0,2}\t\s*\S")
-_WORDY = re.compile(r"[A-Za-z]{5}")
+TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")
+
+
+def plain_typography(text: str) -> str:
+    """The text with straight apostrophes, plain hyphens and composed accents."""
+    if text.isascii():
+        return text.replace("`", "'")
+    return unicodedata.normalize("NFC", text.translate(_TYPOGRAPHY))
 
 
 def word_key(word: str) -> str:
-    """The form in which a transcript's words are looked up."""
-    if word.isascii():
-        return word.lower().replace("`", "'")
-    return unicodedata.normalize("NFC", word.translate(_TYPOGRAPHY).lower())
+    """The form in which a word is looked up: plain typography and lower case."""
+    word = plain_typography(word)
+    if "İ" in word or "ı" in word:
+        word = word.translate(TURKISH_CAPITALS)
+    return word.lower()
 
 
 def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
@@ -54,87 +55,37 @@ def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
     return lexicon
 
 
-def parse_lexicons(texts: Mapping[str, str]) -> Iterable[tuple[str, str]]:
+def parse_lexicons(texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Each word's key and pronunciation, from the texts of some files by their names."""
-    rows = [row for name, text in texts.items() for row in _rows(text, name)]
-    spelt = spellings(Counter(chain.from_iterable(row[1:] for row in rows)))
-    for word, *symbols in rows:
-        phones = [spelt[symbol] for symbol in symbols]
-        # HTK's dictionaries end each word with a pause, which the training graph adds itself.
-        while len(phones) > 1 and phones[-1] == SILENCE:
-            phones.pop()
-        yield _headword(word), " ".join(phones)
+    files = [lexicon_rows(text, name) for name, text in texts.items()]
+    spelt = spellings(Counter(chain.from_iterable(row[2] for rows in files for row in rows)))
+    contrasts = [_case_contrasts([row[1] for row in rows]) for rows in files]
+    cased: dict[str, list[str]] = {}
+    for key, forms in chain.from_iterable(contrast.items() for contrast in contrasts):
+        cased[key] = [*dict.fromkeys([key, *cased.get(key, ()), *forms])]
+    for rows, contrast in zip(files, contrasts, strict=True):
+        for _, word, symbols in rows:
+            phones = [spelt[symbol] for symbol in symbols if spelt[symbol]]
+            # HTK's dictionaries end each word with a pause, which the training graph adds itself.
+            while len(phones) > 1 and phones[-1] == SILENCE:
+                phones.pop()
+            if not phones:
+                continue
+            key, pronunciation = word_key(word), " ".join(phones)
+            if key not in cased:
+                yield key, pronunciation
+                continue
+            # A file that does not tell the spellings apart adds to all of them.
+            others = contrast.get(key, set()) - {plain_typography(word)}
+            yield from ((form, pronunciation) for form in cased[key] if form not in others)
 
 
-def _rows(text: str, name: str) -> list[list[str]]:
-    """Each word and then its phones. A word with only a comment after it is still to be done."""
-    rows, faults = [], []
-    for number, line in enumerate(_lines(text), start=1):
-        commented = "#" in line or ";;;" in line
-        line = _COMMENT.sub("", line) if commented else line
-        fields = _fields(line)
-        if "\t" in line and _AFTER_PHONES.search(line):
-            faults.append(f"{name}, line {number}: there is another column after the phones.")
-        elif len(fields) > 1:
-            rows.append(fields)
-        elif fields and not commented:
-            faults.append(f'{name}, line {number}: "{fields[0][:60]}" has no pronunciation.')
-    if faults:
-        remedy = "Write a word and then its phones, with spaces between them."
-        raise InputError("\n  ".join([*faults[:10], remedy]))
-    _drop_headings(rows)
-    _drop_probabilities(rows)
-    return rows
-
-
-def _lines(text: str) -> list[str]:
-    """The lines, with tabs for the commas or semicolons of a lexicon saved from a spreadsheet."""
-    lines = unicodedata.normalize("NFC", text).split("\n")
-    sample = [line for line in lines[:1000] if line.strip() and line[0] not in "#;"]
-    for mark in ",;":
-        if 2 * sum(mark in line.partition("#")[0] for line in sample) > len(sample):
-            return ["\t".join(next(csv.reader([line], delimiter=mark), [])) for line in lines]
-    return lines
-
-
-def _fields(line: str) -> list[str]:
-    """A word, then its probabilities and phones."""
-    if "\t" in line:
-        if '"' in line:
-            line = "\t".join(map(unquoted, line.split("\t")))
-        word, _, rest = line.strip().partition("\t")
-        if rest and _PHRASE.match(word):
-            return [word, *rest.split()]
-    fields = line.split()
-    if len(fields) > 1 and fields[1][0] == "[" and fields[1][-1] == "]":
-        del fields[1]  # What HTK prints for the word.
-    return fields
-
-
-def _drop_headings(rows: list[list[str]]) -> None:
-    """A title or a header reads as a word whose phones are themselves words, found nowhere else."""
-    for _ in range(min(_MAX_HEADINGS, len(rows) - 1)):
-        wordy = {symbol for symbol in rows[0][1:] if _WORDY.search(symbol)}
-        if not (wordy and rows[0][0][0].isalnum()) or any(wordy.issubset(row) for row in rows[1:]):
-            break
-        del rows[0]
-
-
-def _headword(word: str) -> str:
-    """Without CMUdict's (2), and without HTK's quotation marks and escapes."""
-    if word[-1] == ")":
-        word = _VARIANT.sub("", word)
-    if len(word) > 2 and word[0] == word[-1] == '"':
-        word = word[1:-1]
-    return word_key(word.removeprefix("\\") or word)
-
-
-def _drop_probabilities(rows: list[list[str]]) -> None:
-    """A whole number is a probability only if all words have one: in X-SAMPA it is a phone."""
-    for _ in range(_MAX_PROBABILITIES):
-        numbered = [row for row in rows if len(row) > 2 and row[1][-1].isdigit()]
-        decimal = [row for row in numbered if _DECIMAL.fullmatch(row[1])]
-        whole = [row for row in numbered if row[1] in ("0", "1")]
-        rows = decimal + whole if len(decimal) + len(whole) == len(rows) > 1 else decimal
-        for row in rows:
-            del row[1]
+def _case_contrasts(words: Sequence[str]) -> dict[str, set[str]]:
+    """The spellings of each word that a file has in more than one case, by key."""
+    joined = "".join(words)
+    if joined.islower() or joined.isupper():
+        return {}
+    forms: dict[str, set[str]] = {}
+    for word in words:
+        forms.setdefault(word_key(word), set()).add(plain_typography(word))
+    return {key: spelt for key, spelt in forms.items() if len(spelt) > 1}

@@ -1,6 +1,9 @@
 """The spelling of phones in lexicons and transcripts."""
 
+import re
+import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 
 from hmmdiv.symbols import GARBAGE, SILENCE
 
@@ -13,19 +16,49 @@ _ARPABET_SHARE = 0.9
 
 _NON_SPEECH = {"sil": SILENCE, "sp": SILENCE, "nsn": SILENCE, "spn": GARBAGE}
 
+# Stress and syllable breaks in IPA, then stress in SAMPA.
+_PROSODY = re.compile(r"""[ˈˌ]|^[."%]+|^[-|‿']$""")
+_IPA_LETTER = re.compile("[\u0250-\u02afæðŋθˈˌ]")
+_IPA_VOWELS = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ"
+_GLIDES = "jwɥ"
+
 
 def spellings(counts: Counter[str]) -> dict[str, str]:
     """The model that each symbol of a source stands for, given how often each occurs.
 
-    ARPAbet loses its stress and takes the commoner case. Elsewhere a digit is a tone or a phone,
-    and case tells phones apart.
+    Stress is removed, and a symbol that only marks stress or a syllable break gives "". ARPAbet
+    takes the commoner case. Elsewhere a digit is a tone or a phone, and case tells phones apart.
     """
     others = {s: _NON_SPEECH[s.lower()] for s in counts if s.lower() in _NON_SPEECH}
-    speech = {symbol: count for symbol, count in counts.items() if symbol not in others}
-    known = sum(count for symbol, count in speech.items() if symbol.upper() in _ARPABET)
-    if known < _ARPABET_SHARE * sum(speech.values()):
-        return {symbol: symbol for symbol in speech} | others
-    lower = sum(count for symbol, count in speech.items() if symbol.islower())
-    cased = str.lower if 2 * lower > sum(speech.values()) else str.upper
-    arpabet = {s: cased(s).rstrip("012") if s.upper() in _ARPABET else s for s in speech}
+    bare = {symbol: _PROSODY.sub("", symbol) for symbol in counts if symbol not in others}
+    # An apostrophe typed for IPA's stress mark is known by the same phone without it.
+    bare = {s: b[1:] if b[:1] == "'" and b[1:] in counts else b for s, b in bare.items()}
+    if not is_arpabet(counts):
+        return bare | others
+    lower = sum(counts[symbol] for symbol in bare if symbol.islower())
+    cased = str.lower if 2 * lower > sum(counts[s] for s in bare if bare[s]) else str.upper
+    arpabet = {s: cased(b).rstrip("012") if b.upper() in _ARPABET else b for s, b in bare.items()}
     return arpabet | others
+
+
+def is_arpabet(counts: Mapping[str, int]) -> bool:
+    """Whether nearly all the phones are ARPAbet, given how often each symbol occurs."""
+    speech = [s for s in counts if s.lower() not in _NON_SPEECH and _PROSODY.sub("", s)]
+    known = sum(counts[symbol] for symbol in speech if symbol.upper() in _ARPABET)
+    return known > 0 and known >= _ARPABET_SHARE * sum(counts[symbol] for symbol in speech)
+
+
+def is_unspaced_ipa(symbol: str) -> bool:
+    """Whether a symbol is IPA for a closed syllable or more, which no phone set has as a unit."""
+    return bool(_IPA_LETTER.search(symbol) and re.search("CV+C|VC+V", _shape(symbol)))
+
+
+def is_ipa_syllable(symbol: str) -> bool:
+    """Whether a symbol is IPA with a consonant and then a vowel."""
+    return bool(_IPA_LETTER.search(symbol)) and "CV" in _shape(symbol)
+
+
+def _shape(symbol: str) -> str:
+    """C for each consonant and V for each vowel or glide, without diacritics."""
+    letters = (c for c in unicodedata.normalize("NFD", symbol) if unicodedata.category(c) == "Ll")
+    return "".join("V" if letter in _IPA_VOWELS + _GLIDES else "C" for letter in letters)

@@ -1,22 +1,27 @@
 """Gives each utterance its words and their phones."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hmmdiv.corpus.entry import Entry
-from hmmdiv.corpus.findings import Findings
-from hmmdiv.corpus.lexicon import load_lexicon
+from hmmdiv.corpus.findings import Findings, some_of
+from hmmdiv.corpus.lexicon import Lexicon, load_lexicon
 from hmmdiv.corpus.manifest import Word
+from hmmdiv.corpus.notes import UnclearTranscript
+from hmmdiv.corpus.numerals import language_code
 from hmmdiv.corpus.phone_map import fold_words
-from hmmdiv.corpus.phones import spellings
+from hmmdiv.corpus.phones import is_unspaced_ipa, spellings
+from hmmdiv.corpus.salt_codes import is_salt_corpus
 from hmmdiv.corpus.sources import CMUDICT
-from hmmdiv.corpus.transcript import WORD_BOUNDARY, MissingWords, phone_words, transcript_words
+from hmmdiv.corpus.transcript import WORD_BOUNDARY, MissingWords, TranscriptReader, phone_words
 from hmmdiv.settings.corpus import CorpusSettings
-from hmmdiv.symbols import NON_SPEECH
+from hmmdiv.symbols import GARBAGE, NON_SPEECH
 
 NO_SPEECH = "no intelligible speech"
+UNCLEAR = "transcript that cannot be read"
 
 
 def pronounce(
@@ -28,7 +33,8 @@ def pronounce(
     if settings.transcripts == "phones" or (settings.transcripts is None and by_default):
         _from_phones(entries, has_phones)
     else:
-        _from_words(entries, [*settings.lexicon] or [own_lexicon or CMUDICT], findings)
+        language = None
+        _from_words(entries, [*settings.lexicon] or [own_lexicon or CMUDICT], language, findings)
 
 
 def _from_phones(entries: Sequence[Entry], has_phones: bool) -> None:
@@ -38,30 +44,59 @@ def _from_phones(entries: Sequence[Entry], has_phones: bool) -> None:
         counts.update(phones.split())
     has_boundaries = counts.pop(WORD_BOUNDARY, 0) > 0
     spelt = spellings(counts)
+    unspaced = set(filter(is_unspaced_ipa, counts))
     for entry, phones in zip(entries, said, strict=True):
         entry.words = phone_words(phones, entry.text if has_phones else "", spelt)
         if has_boundaries and len(entry.words) == 1 and not entry.words[0].text:
             # A lone word with no text would mean that the boundaries are unknown.
             ways = entry.words[0].pronunciations
             entry.words = [Word(ways[0], ways)]
+        if unspaced and (found := unspaced.intersection(phones.split())):
+            entry.fault = UNCLEAR, f'"{min(found)}" is several phones. Put spaces between them.'
         if not phones.strip():
             entry.fault = "no transcript", "there are no phones. Add them, or remove the utterance."
 
 
 def _from_words(
-    entries: Sequence[Entry], sources: Sequence[str | Path], findings: Findings
+    entries: Sequence[Entry],
+    sources: Sequence[str | Path],
+    language: str | None,
+    findings: Findings,
 ) -> None:
     lexicon = load_lexicon(*(s if s == CMUDICT else findings.depend_on(s) for s in sources))
     if CMUDICT in sources:
         findings.notes.append("Pronunciations come from the CMU Pronouncing Dictionary.")
+    salt = is_salt_corpus([entry.text for entry in entries])
+    if salt:
+        findings.notes.append("The transcripts were read by SALT's conventions.")
+    reader = TranscriptReader(lexicon, language and language_code(language), salt=salt)
     for entry in entries:
         try:
-            entry.words = transcript_words(entry.text, lexicon)
+            entry.words = reader.words(entry.text)
+        except UnclearTranscript as error:
+            entry.fault = UNCLEAR, str(error)
         except MissingWords as error:
             findings.missing_words.update(error.words)
             entry.fault = "words missing from the lexicon", str(error)
         if not entry.text.strip():
             entry.fault = "no transcript", "there is no text. Add it, or remove the utterance."
+    _name_uncertain_words(entries, lexicon, findings)
+
+
+def _name_uncertain_words(entries: Sequence[Entry], lexicon: Lexicon, findings: Findings) -> None:
+    """Name the words that are used although the transcript leaves their phones open."""
+    coded = {w.text: w.pronunciations for e in entries for w in e.words if w.text not in lexicon}
+    if numerals := [text for text, ways in coded.items() if text[0].isdigit() and len(ways) > 1]:
+        findings.warnings["numerals with several readings"].append(
+            f"{some_of(numerals)}: each usual reading is allowed. Write out any that was said in "
+            "another way."
+        )
+    unspelt = re.compile(r"^&-|\w@|\w\(|\)\w")
+    if garbage := [t for t, ways in coded.items() if ways[0] == GARBAGE and unspelt.search(t)]:
+        findings.warnings["words with unknown phones"].append(
+            f"{some_of(garbage)}: these are trained as garbage, and not scored. Add them to the "
+            "lexicon as they are written here, to give them phones."
+        )
 
 
 def fold_entries(entries: Sequence[Entry], folding: Mapping[str, str]) -> None:

@@ -4,25 +4,25 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from hmmdiv.corpus.lexicon import Lexicon, word_key
+from hmmdiv.corpus import salt_codes
+from hmmdiv.corpus.chat_codes import without_chat_codes
+from hmmdiv.corpus.lexicon import Lexicon, plain_typography, word_key
+from hmmdiv.corpus.lookup import Lookup
 from hmmdiv.corpus.manifest import Word
+from hmmdiv.corpus.notes import NOTE, UnclearTranscript, note_words
 from hmmdiv.errors import InputError
-from hmmdiv.symbols import GARBAGE, SILENCE
+from hmmdiv.symbols import SILENCE
 
 WORD_BOUNDARY = "|"
+MAX_TOKEN = 200
+"""The most characters with no space between them."""
 
-_NOISES = "laugh|cough|breath|sigh|sneez|noise|pause|silence|inaudible|unintelligible"
-_TAG = re.compile(
-    r"(<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\(\([^()]*\)\)|\(\.+\)|\(\*\)|\+\+\w+\+\+|&=\S+"
-    rf"|[(*](?:{_NOISES})\w*[)*])"
-)
-_GAP = re.compile(r"--+|[—–…]")
-_UNINTELLIGIBLE = re.compile(
-    r"\W*(?:xxx?|yyy|www|unk|oov|spn|unintelligible|inaudible|indiscernible|unclear|"
-    r"spoken_noise|side_speech)\W*|\(\(.*|\(\*\)"
-)
-_PUNCTUATION = '!"#()*+,./:;?<>[]{}_~¡¿«»‹›“”„‚。、，！？：；।؟،'
-_JOINERS = re.compile(r"[-_/+,.;:!?]+")
+_PLAIN = re.compile(r"[A-Za-z' ,.?!]*")
+_LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN + 1}}}")
+_GAP = re.compile(r"--+|[—–…。、，！？：；「」『』（）【】《》]")
+# Its sign would be dropped as punctuation, though it is read aloud.
+_SUM = re.compile(r"(?<=\d) *([-+*/:<>–]) *(?=\d)")
+_CONTEXT = 200
 
 
 class MissingWords(InputError):
@@ -31,49 +31,80 @@ class MissingWords(InputError):
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
         listed = ", ".join(f'"{word}"' for word in dict.fromkeys(words))
-        super().__init__(
-            f"the lexicon lacks {listed}. Correct the spelling, or add to the lexicon."
-        )
+        remedy = "Correct the spelling, or add to the lexicon."
+        if any(re.match(r"\W*\d", word) for word in words):
+            remedy += (
+                " Write a numeral as it was said, or for whole numbers that are not in English set "
+                "corpus.language."
+            )
+        super().__init__(f"the lexicon lacks {listed}. {remedy}")
 
 
-def transcript_words(transcript: str, lexicon: Lexicon) -> list[Word]:
+class TranscriptReader:
+    """Reads many transcripts with one lexicon, looking each distinct token up once.
+
+    `language` is the code by which numerals are read. `salt` says that every transcript follows
+    SALT's conventions, and not only those with a code that shows it.
+    """
+
+    def __init__(self, lexicon: Lexicon, language: str | None = None, *, salt: bool = False):
+        self._lexicon, self._salt = lexicon, salt
+        self._lookups = {cased: Lookup(lexicon, language, cased) for cased in (True, False)}
+        self._seen: dict[bool, dict[str, list[Word]]] = {True: {}, False: {}}
+
+    def words(self, transcript: str) -> list[Word]:
+        """The words that were said, with all their pronunciations.
+
+        Raises MissingWords, or UnclearTranscript if the text does not show what was said.
+        """
+        text = plain_typography(transcript)
+        if len(text) > MAX_TOKEN and _LONG_TOKEN.search(text):
+            raise UnclearTranscript(
+                f"over {MAX_TOKEN} characters have no space between them. Separate the words."
+            )
+        cased = not text.isupper()
+        plain = _PLAIN.fullmatch(text) and not text.startswith("C ")
+        if plain and not self._salt:
+            words = self._looked_up(text, cased)
+        else:
+            salt = self._salt or salt_codes.is_salt(text)
+            text = without_chat_codes(salt_codes.without_salt_codes(text) if salt else text)
+            if not salt:
+                salt_codes.require_no_speaker_code(text)
+            words = [*self._with_notes(text, cased, salt)]
+        if missing := [word.text for word in words if not word.pronunciations]:
+            raise MissingWords(missing)
+        return without_spare_silence(words)
+
+    def _with_notes(self, text: str, cased: bool, salt: bool) -> Iterator[Word]:
+        start = 0
+        for note in NOTE.finditer(text):
+            yield from self._between_notes(text[start : note.start()], cased)
+            start = note.end()
+            words = note_words(note[0], text[start : start + _CONTEXT], self._lexicon, salt=salt)
+            yield from self._with_notes(note[0][1:-1], cased, salt) if words is None else words
+        yield from self._between_notes(text[start:], cased)
+
+    def _between_notes(self, text: str, cased: bool) -> list[Word]:
+        text = _SUM.sub(lambda sign: sign[1].replace("–", "-"), text)
+        return self._looked_up(salt_codes.without_omitted_words(_GAP.sub(" ", text)), cased)
+
+    def _looked_up(self, text: str, cased: bool) -> list[Word]:
+        words, seen = [], self._seen[cased]
+        for token in text.split():
+            if token not in seen:
+                seen[token] = self._lookups[cased].words(token)
+            words += seen[token]
+        return words
+
+
+def transcript_words(transcript: str, lexicon: Lexicon, language: str | None = None) -> list[Word]:
     """The words of a transcript with all their pronunciations, or a MissingWords error.
 
     A tag such as <breath> is silence. Unintelligible speech (xxx) and fragments (wh-) are garbage.
+    CHAT's and SALT's codes give what was said aloud.
     """
-    words: list[Word] = []
-    for position, piece in enumerate(_TAG.split(word_key(transcript))):
-        if position % 2:
-            said = GARBAGE if _UNINTELLIGIBLE.fullmatch(piece) else SILENCE
-            words.append(Word(piece, lexicon.get(piece, [said])))
-            continue
-        for token in _GAP.sub(" ", piece).split():
-            if token.isalpha() and token in lexicon:
-                words.append(Word(token, lexicon[token]))
-            else:
-                words.extend(_looked_up(token, lexicon))
-    if missing := [word.text for word in words if not word.pronunciations]:
-        raise MissingWords(missing)
-    return without_spare_silence(words)
-
-
-def _looked_up(token: str, lexicon: Lexicon) -> Iterator[Word]:
-    """The words in a token, whatever punctuation is around or inside it."""
-    bare = token.strip(_PUNCTUATION)
-    core = bare.strip(_PUNCTUATION + "'")
-    if not core.strip("-"):
-        return
-    # "in." at the end of a sentence is "in", though CMUdict also has it as the inch.
-    initials = [f"{core}."] if "." in core else []
-    forms = (*initials, token.rstrip(".,;:!?"), bare, core, f"{core}.")
-    if known := next((form for form in forms if form in lexicon), None):
-        yield Word(known, lexicon[known])
-    elif "-" in (core[0], core[-1]) or core.startswith("&+") or _UNINTELLIGIBLE.fullmatch(core):
-        yield Word(core, [GARBAGE])
-    elif all(part in lexicon for part in _JOINERS.split(core)):
-        yield from (Word(part, lexicon[part]) for part in _JOINERS.split(core))
-    else:
-        yield Word(core, [])
+    return TranscriptReader(lexicon, language).words(transcript)
 
 
 def phone_words(phones: str, text: str, spelt: Mapping[str, str]) -> list[Word]:
@@ -82,9 +113,9 @@ def phone_words(phones: str, text: str, spelt: Mapping[str, str]) -> list[Word]:
     for symbol in phones.split():
         if symbol == WORD_BOUNDARY:
             said.append([])
-        else:
+        elif spelt[symbol]:
             said[-1].append(spelt[symbol])
-    names = word_key(text).split()
+    names = [*map(word_key, text.split())]
     if len(names) != len(said):
         names = [""] * len(said)
     words = []
