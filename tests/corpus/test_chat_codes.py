@@ -56,14 +56,16 @@ def test_chat_gives_what_was_said_aloud(transcript, expected):
 
 def test_a_replacement_does_not_stand_in_for_an_unknown_form():
     with pytest.raises(MissingWords) as error:
-        said("we goed [: call] it blick@n .")
-    assert error.value.words == ["goed", "blick"]
+        said("we goed [: call] it blick@n &-uh zor(p) .")
+    assert error.value.words == ["goed", "blick", "uh", "zor(p)"]
 
 
 @pytest.mark.parametrize(
     ("transcript", "cause"),
     [
         ("*CHI: we call . *MOT: it .", r"several speakers \(CHI, MOT\)"),
+        ("MOT: we call CHI: it", "several speakers"),
+        ("we call [=! it", "no partner"),
         ("[- spa] we call .", "another language"),
         ("we [x 999999] .", "repeats too much"),
     ],

@@ -32,3 +32,9 @@ def test_phone_transcripts_lose_stress_and_unspaced_ones_are_named():
     entries, _ = pronounced(["ˈa . b a", "ˌ b ˈa", "ðə ˈdɔɡ"], transcripts="phones")
     assert [*map(phones, entries[:2])] == ["a b a", "b a"]
     assert entries[2].fault == (UNCLEAR, '"ˈdɔɡ" is several phones. Put spaces between them.')
+
+
+def test_numerals_are_read_in_the_language_of_the_corpus(tmp_path):
+    (tmp_path / "de.txt").write_text("drei d r aI\nHunde h U n d @\n")
+    entries, _ = pronounced(["3 Hunde"], lexicon=str(tmp_path / "de.txt"), language="de")
+    assert phones(entries[0]) == "d r aI h U n d @"

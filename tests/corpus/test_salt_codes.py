@@ -15,7 +15,7 @@ def said():
     ("salt", "plain"),
     [
         ("C the dog/s are jump/ing.", "the dogs are jumping"),
-        ("E Dad/z baby/s cry/ed?", "dad's babies cried"),
+        ("M Dad/z baby/s cry/ed?", "dad's babies cried"),
         (
             "hop/ing hope/ing tap/ed tape/ed die/ing be/ing",
             "hopping hoping tapped taped dying being",
@@ -57,7 +57,10 @@ def test_an_inflection_that_the_lexicon_lacks_is_named(said):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("C the dog ran.", "speaker's code"), ("C dog/s. E where?", r"several speakers \(C, E\)")],
+    [
+        *((text, "speaker's code") for text in ("C and he ran.", "C A dog ran.", "E What is it?")),
+        ("C dog/s. E where?", r"several speakers \(C, E\)"),
+    ],
 )
 def test_doubt_about_the_speaker_is_named(said, text, cause):
     with pytest.raises(UnclearTranscript, match=cause):

@@ -16,8 +16,8 @@ _OTHER_TIER = re.compile(
     r"(?<!\S)(?:%[a-z]{3,8}:\s|@(?:UTF8|Begin|End|[A-Z][\w ]{0,30}:\s)).*?(?=\*\w+:|\Z)", re.DOTALL
 )
 _SPEAKER = re.compile(
-    r"(?<!\S)\*(\w+):|^ *(CHI|MOT|FAT|INV|EXP|PAR|[B-HJ-NP-Z]\d*|"
-    r"(?i:child|examiner|interviewer|speaker ?\w)):(?=\s)",
+    r"(?<!\S)(?:\*(\w+):|(CHI|MOT|FAT|INV|EXP|PAR):(?=\s))|(?:^|(?<=[.?!] )) *([B-HJ-NP-Z]\d*|"
+    r"(?i:child|examiner|interviewer|speaker ?\w)|Mother|Father|Parent|Teacher|Adult):(?=\s)",
     re.MULTILINE,
 )
 _CODE = r"\[(?:[/<>!?*=:%+^#\"-][^\[\]]*|x ?\d+|e)\]"
@@ -40,7 +40,7 @@ def without_chat_codes(text: str) -> str:
     Pauses, events and the codes that belong to single words stay.
     """
     text = _OTHER_TIER.sub(" ", _BULLET.sub(" ", text))
-    require_one_speaker({starred or bare for starred, bare in _SPEAKER.findall(text)})
+    require_one_speaker({*map("".join, _SPEAKER.findall(text))})
     text = _SPEAKER.sub(" ", text)
     if not text.isascii():
         text = _STUTTER.sub(r" &+\1 ", _SOFT.sub("", text.translate(_DELIVERY)))

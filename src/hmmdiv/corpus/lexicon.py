@@ -31,6 +31,8 @@ def plain_typography(text: str) -> str:
 
 def word_key(word: str) -> str:
     """The form in which a word is looked up: plain typography and lower case."""
+    if word.isascii():
+        return word.lower().replace("`", "'")
     word = plain_typography(word)
     if "İ" in word or "ı" in word:
         word = word.translate(TURKISH_CAPITALS)
@@ -57,15 +59,16 @@ def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
 
 def parse_lexicons(texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Each word's key and pronunciation, from the texts of some files by their names."""
-    files = [lexicon_rows(text, name) for name, text in texts.items()]
-    spelt = spellings(Counter(chain.from_iterable(row[2] for rows in files for row in rows)))
+    read = [lexicon_rows(text, name) for name, text in texts.items()]
+    files = [rows for rows, _ in read]
+    spelt = spellings(sum((counts for _, counts in read), Counter[str]()))
     contrasts = [_case_contrasts([row[1] for row in rows]) for rows in files]
     cased: dict[str, list[str]] = {}
     for key, forms in chain.from_iterable(contrast.items() for contrast in contrasts):
         cased[key] = [*dict.fromkeys([key, *cased.get(key, ()), *forms])]
     for rows, contrast in zip(files, contrasts, strict=True):
         for _, word, symbols in rows:
-            phones = [spelt[symbol] for symbol in symbols if spelt[symbol]]
+            phones = [*filter(None, map(spelt.__getitem__, symbols))]
             # HTK's dictionaries end each word with a pause, which the training graph adds itself.
             while len(phones) > 1 and phones[-1] == SILENCE:
                 phones.pop()

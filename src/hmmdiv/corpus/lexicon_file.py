@@ -26,7 +26,7 @@ _FAULTS_SHOWN = 10
 
 _MARKED = re.compile(r'[\t#;,"/\[]')
 _COMMENT = re.compile(r"^;(?:;;.*|;*\s.*|;*$)|(?:^|\s)#(?:\s.*|$)")
-_VARIANT = re.compile(r"(?<=.)\(\d+\)$")
+_VARIANT = re.compile(r"(?<=.)(?:\(\d+\)|~(?:n|v|adj|v_past|v_pres))$")
 _DECIMAL = re.compile(r"-?\d*[.,]\d+(?:[eE][-+]?\d+)?|\d[eE]-\d+")
 _PHRASE = re.compile(r"\S+ +[^\W\d]")
 # What HTK prints for the word. Julius may put a log-probability and a second name before it.
@@ -42,8 +42,11 @@ _WORDY = re.compile(r"[A-Za-z]{4}")
 _ANOTHER_COLUMN = "there is another column beside the phones."
 
 
-def lexicon_rows(text: str, name: str) -> list[Row]:
-    """The entries of a lexicon's text, or an InputError that names the lines at fault."""
+def lexicon_rows(text: str, name: str) -> tuple[list[Row], Counter[str]]:
+    """The entries of a lexicon's text, and how often each symbol occurs in them.
+
+    Raises an InputError that names the lines at fault.
+    """
     lines = unicodedata.normalize("NFC", text).split("\n")
     separator = _separator(lines)
     rows: list[Row] = []
@@ -60,7 +63,8 @@ def lexicon_rows(text: str, name: str) -> list[Row]:
     faults = _drop_headings(rows)
     faults += _drop_probabilities(rows)
     faults += [(n, f'"{word[:60]}" has no pronunciation.') for n, word, said in rows if not said]
-    faults += chain(_extra_columns(rows, columns), _not_phones(rows))
+    counts = Counter(chain.from_iterable([row[2] for row in rows]))
+    faults += chain(_extra_columns(rows, columns), _not_phones(rows, counts))
     if faults:
         first = sorted(dict(reversed(faults)).items())
         told = [f"{name}, line {number}: {fault}" for number, fault in first[:_FAULTS_SHOWN]]
@@ -68,7 +72,9 @@ def lexicon_rows(text: str, name: str) -> list[Row]:
             told.append(f"and {len(first) - _FAULTS_SHOWN:,} more lines.")
         remedy = "Write a word and then its phones, with spaces between them."
         raise InputError("\n  ".join([*told, remedy]))
-    return [(number, _headword(word), symbols) for number, word, symbols in rows]
+    return [
+        row if row[1].isalpha() else (row[0], _headword(row[1]), row[2]) for row in rows
+    ], counts
 
 
 def _separator(lines: list[str]) -> str | None:
@@ -146,7 +152,7 @@ def _drop_probabilities(rows: list[Row]) -> list[Fault]:
     for _ in range(_MAX_PROBABILITIES):
         numbered = [row for row in rows if len(row[2]) > 1 and row[2][0][-1].isdigit()]
         decimal = [row for row in numbered if _DECIMAL.fullmatch(row[2][0])]
-        whole = []
+        whole: list[Row] = []
         for row in numbered:
             if row[2][0] in ("0", "1"):
                 (decimal if any(map(_DECIMAL.fullmatch, row[2])) else whole).append(row)
@@ -192,9 +198,8 @@ def _extra_columns(rows: list[Row], columns: dict[int, list[str]]) -> Iterator[F
             yield number, _ANOTHER_COLUMN
 
 
-def _not_phones(rows: list[Row]) -> Iterator[Fault]:
+def _not_phones(rows: list[Row], counts: Counter[str]) -> Iterator[Fault]:
     """Name the symbols that are whole words, numbers or punctuation."""
-    counts = Counter(chain.from_iterable(row[2] for row in rows))
     lone = [row[2][0] for row in rows if len(row[2]) == 1]
     unspaced = {symbol for symbol in lone if is_unspaced_ipa(symbol)}
     if 2 * sum(map(is_ipa_syllable, lone)) > len(rows):
@@ -216,9 +221,7 @@ def _not_phones(rows: list[Row]) -> Iterator[Fault]:
 
 def _headword(word: str) -> str:
     """Without CMUdict's (2), TIMIT's ~v, and HTK's quotation marks and escapes."""
-    if word.isalpha():
-        return word
-    word = re.sub(r"(?<=\w)~(?:n|v|adj|v_past|v_pres)$", "", _VARIANT.sub("", word))
+    word = _VARIANT.sub("", word)
     if len(word) > 2 and word[0] == word[-1] == '"':
         word = word[1:-1]
     return word.removeprefix("\\") or word

@@ -92,9 +92,9 @@ class Lookup:
         garbage = [Word(key, [GARBAGE])]
         if sound := _SOUND.match(core):
             said = core[sound.end() :]
-            filler = sound[1] == "&-" or (sound[1] == "&" and said in FILLERS)
-            words = self.words(said) if filler else garbage
-            return words if _all_found(words) else garbage
+            if sound[1] in ("&-", "&") and said.lower() in FILLERS:
+                return self.words(said)
+            return words if sound[1] == "&-" and _all_found(words := self.words(said)) else garbage
         if "-" in (key[0], key[-1]) or UNINTELLIGIBLE.fullmatch(key):
             return garbage
         if special := _SPECIAL_FORM.fullmatch(core):
@@ -104,13 +104,14 @@ class Lookup:
                 return [self._first(f"{c}.", c) or Word(c.lower(), []) for c in said if c.isalpha()]
             return garbage if form in _UNSPELT_FORMS else self.words(said)
         if _DRAWL.search(core):
-            return self.words(_DRAWL.sub("", core))
+            words = self.words(_DRAWL.sub("", core))
+            return words if _all_found(words) else [Word(key, [])]
         if bound := BOUND.fullmatch(key):
             return [self._inflected(bound[1], bound[2]) or Word(key, [])]
         return None
 
     def _shortened(self, token: str) -> Word | None:
-        """CHAT's (a)bout, whose bracketed sounds were not said. Garbage if the rest is unknown."""
+        """CHAT's (a)bout, whose bracketed sounds were not said. Garbage if the rest is no word."""
         if "(" not in token:
             return None
         text = word_key(_DRAWL.sub("", token).strip(re.sub("[()]", "", _PUNCTUATION)))
@@ -122,7 +123,7 @@ class Lookup:
             return Word(text, listed.pronunciations)
         short, full = self.entry(said), self.entry(re.sub("[()]", "", text))
         if not (short and full):
-            return Word(text, [GARBAGE])
+            return Word(text, [GARBAGE] if full else [])
         # The spelling that is left may be another word: t(o) is not the letter T.
         ways = [
             way

@@ -23,6 +23,9 @@ from hmmdiv.symbols import GARBAGE, NON_SPEECH
 NO_SPEECH = "no intelligible speech"
 UNCLEAR = "transcript that cannot be read"
 
+# Fillers, special forms and shortened words, as against xxx and fragments.
+_UNSPELT = re.compile(r"^&-|\w@|\w\(|\)\w")
+
 
 def pronounce(
     entries: Sequence[Entry], settings: CorpusSettings, own_lexicon: Path | None, findings: Findings
@@ -33,8 +36,8 @@ def pronounce(
     if settings.transcripts == "phones" or (settings.transcripts is None and by_default):
         _from_phones(entries, has_phones)
     else:
-        language = None
-        _from_words(entries, [*settings.lexicon] or [own_lexicon or CMUDICT], language, findings)
+        sources: list[str | Path] = [*settings.lexicon] or [own_lexicon or CMUDICT]
+        _from_words(entries, sources, settings.language, findings)
 
 
 def _from_phones(entries: Sequence[Entry], has_phones: bool) -> None:
@@ -91,8 +94,7 @@ def _name_uncertain_words(entries: Sequence[Entry], lexicon: Lexicon, findings: 
             f"{some_of(numerals)}: each usual reading is allowed. Write out any that was said in "
             "another way."
         )
-    unspelt = re.compile(r"^&-|\w@|\w\(|\)\w")
-    if garbage := [t for t, ways in coded.items() if ways[0] == GARBAGE and unspelt.search(t)]:
+    if garbage := [t for t, ways in coded.items() if ways[0] == GARBAGE and _UNSPELT.search(t)]:
         findings.warnings["words with unknown phones"].append(
             f"{some_of(garbage)}: these are trained as garbage, and not scored. Add them to the "
             "lexicon as they are written here, to give them phones."

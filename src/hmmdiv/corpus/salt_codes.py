@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hmmdiv.corpus.chat_codes import require_one_speaker
+from hmmdiv.corpus.lexicon import Lexicon
 from hmmdiv.corpus.notes import UnclearTranscript
 
 _CONTRACTIONS = {"z": "'s", "h's": "'s", "d's": "'s", "'us": "'s", "h'd": "'d", "d'd": "'d"}
@@ -16,10 +17,11 @@ _SURE = re.compile(
     # After C for the child, marks that mean other things elsewhere are SALT's too.
     r"|^\s*C (?:.*[(<{*%]|(?:.* )?X+\W*$|.*[a-z].* X+ |.*[>^~]\s*$|.* :\d\d)"
 )
-_SPEAKER = re.compile(r"(?:^|(?<=[.?!>^~}])\s)\s*([CE])(?=\s)", re.MULTILINE)
+# Any capital that is not X, nor a word of English or Spanish.
+_SPEAKER = re.compile(r"(?:^|(?<=[.?!>^~}])\s)\s*([B-HJ-NP-WZ])(?=\s)", re.MULTILINE)
 _WHOLE_LINE = re.compile(r"\s*[CE] .*[a-z].*[.?!>^~]\s*", re.DOTALL)
 _OTHER_LINE = re.compile(r"^ *(?:[$+=]|- *\d).*\n|^ *=.*|(?<=[.?!>^~])\s+=.*", re.MULTILINE)
-_LETTER_OR_CHILD = re.compile(r"\s*C (?!(?:is|for|as|and|or)\b)(?:I\b|\w[a-z'])")
+_LETTER_OR_CODE = re.compile(r"\s*([CE]) (?!is for |for |as in )(?:[AI] )?\w[a-z']")
 _PAUSE = re.compile(r"(?<![^\s(<])(?:[:;](?:\d\d)?|0:\d\d)(?![\w])")
 _OMITTED = re.compile(r"(?<![\w/*&])\*[^\W\d][\w'/]*(?![\w'/*:])")
 _ROOT = re.compile(r"(?<=\w)\|[\w'/*]+")
@@ -57,12 +59,14 @@ def without_omitted_words(text: str) -> str:
     return _OMITTED.sub(" ", text)
 
 
-def require_no_speaker_code(text: str) -> None:
-    """Refuse a sentence whose first word may be the letter C or SALT's code for the child."""
-    if _LETTER_OR_CHILD.match(text):
+def require_no_speaker_code(text: str, lexicon: Lexicon) -> None:
+    """Refuse a sentence whose first word may be a letter or SALT's code for its speaker."""
+    start = _LETTER_OR_CODE.match(text)
+    # In Italian and Portuguese, E is a word.
+    if start and (start[1] == "C" or "IY" in lexicon.get("e", ())):
         raise UnclearTranscript(
-            'the "C" at the start may be a speaker\'s code. Remove it, or write "C@l" for the '
-            "letter."
+            f'the "{start[1]}" at the start may be a speaker\'s code. Remove it, or write '
+            f'"{start[1]}@l" for the letter.'
         )
 
 

@@ -17,11 +17,13 @@ WORD_BOUNDARY = "|"
 MAX_TOKEN = 200
 """The most characters with no space between them."""
 
-_PLAIN = re.compile(r"[A-Za-z' ,.?!]*")
+# Most transcripts have none of these, and need no search for codes.
+_MARKED = re.compile(r"""[^\w' ,.?!"“”-]|[\dˈˌ]|--|^ *[CE] """)
 _LONG_TOKEN = re.compile(rf"(?<!\S)\S{{{MAX_TOKEN + 1}}}")
-_GAP = re.compile(r"--+|[—–…。、，！？：；「」『』（）【】《》]")
+_GAP = re.compile(r"--+|\.\.+|[—–…。、，！？：；「」『』（）【】《》]")
 # Its sign would be dropped as punctuation, though it is read aloud.
 _SUM = re.compile(r"(?<=\d) *([-+*/:<>–]) *(?=\d)")
+_UNPAIRED = re.compile(r"[\[\]{}]")
 _CONTEXT = 200
 
 
@@ -63,14 +65,13 @@ class TranscriptReader:
                 f"over {MAX_TOKEN} characters have no space between them. Separate the words."
             )
         cased = not text.isupper()
-        plain = _PLAIN.fullmatch(text) and not text.startswith("C ")
-        if plain and not self._salt:
+        if not (self._salt or _MARKED.search(text)):
             words = self._looked_up(text, cased)
         else:
             salt = self._salt or salt_codes.is_salt(text)
             text = without_chat_codes(salt_codes.without_salt_codes(text) if salt else text)
             if not salt:
-                salt_codes.require_no_speaker_code(text)
+                salt_codes.require_no_speaker_code(text, self._lexicon)
             words = [*self._with_notes(text, cased, salt)]
         if missing := [word.text for word in words if not word.pronunciations]:
             raise MissingWords(missing)
@@ -86,6 +87,10 @@ class TranscriptReader:
         yield from self._between_notes(text[start:], cased)
 
     def _between_notes(self, text: str, cased: bool) -> list[Word]:
+        if unpaired := _UNPAIRED.search(text):
+            raise UnclearTranscript(
+                f'"{unpaired[0]}" has no partner. Close the note, or remove it.'
+            )
         text = _SUM.sub(lambda sign: sign[1].replace("–", "-"), text)
         return self._looked_up(salt_codes.without_omitted_words(_GAP.sub(" ", text)), cased)
 
