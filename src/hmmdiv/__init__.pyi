@@ -8,6 +8,10 @@ from .interchange.hmmlearn_models import from_hmmlearn as from_hmmlearn
 from .model.hmm import Hmm as Hmm
 from .model.model_set import ModelSet as ModelSet
 from .recognizer.loading import load_models as load_models
+from .recognizer.loading import save_models as save_models
 from .recognizer.public import Recognizer as Recognizer
+from .study.results import Results as Results
+from .study.results import load_results as load_results
+from .training.public import train as train
 
 __version__: str

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from hmmdiv.corpus.manifest import Utterance, read_manifest
 from hmmdiv.errors import InputError
 from hmmdiv.files.tsv import read_rows
 from hmmdiv.interchange import load
+from hmmdiv.model import storage
+from hmmdiv.model.hmm import Hmm
 from hmmdiv.model.model_set import ModelSet, SearchWeights
 from hmmdiv.settings.recipe import RecognitionSettings
 
@@ -25,6 +28,11 @@ def load_models(path: Path | str, phones: Path | str | None = None) -> ModelSet:
         # This takes out any `..`. Following links would leave a study whose recipes/ is one.
         return _with_recorded_search(models, Path(os.path.abspath(path)))  # noqa: PTH100
     return models
+
+
+def save_models(models: Mapping[str, Hmm], path: Path | str) -> None:
+    """Write models as hmmdiv's .npz file, whole or not at all, with all that they record."""
+    storage.save_models(ModelSet.of(models), Path(path))
 
 
 def _with_recorded_search(models: ModelSet, path: Path) -> ModelSet:

@@ -19,7 +19,6 @@ from hmmdiv.features.audio import require_audible
 from hmmdiv.features.extraction import Features, extract_features
 from hmmdiv.inference.align import Aligner
 from hmmdiv.inference.dataset import Dataset
-from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.given import (
     Transcript,
     are_mfccs,
@@ -28,8 +27,8 @@ from hmmdiv.inference.given import (
     phone_text,
     prepared_mfccs,
 )
-from hmmdiv.inference.loop import phone_loop
 from hmmdiv.inference.scoring import Scorer, accuracy, scored_phones
+from hmmdiv.inference.search import decoder_of
 from hmmdiv.model.model_set import ModelSet, SearchWeights
 from hmmdiv.parallel import one_blas_thread
 from hmmdiv.recognizer.loading import load_models
@@ -76,7 +75,7 @@ class Recognizer:
             )
         self.models = models
         self.search = _search(models, bigram_weight, insertion_penalty)
-        self._decoder = Decoder(models, phone_loop(models.bigram, *self.search))
+        self._decoder = decoder_of(models, self.search)
         self._aligner = Aligner(models)
         lexicons = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
         self._pronouncer = Pronouncer(models, lexicons)
