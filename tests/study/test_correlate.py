@@ -94,8 +94,41 @@ def test_correlation_across_groups_is_scipys_on_the_common_phones(tables):
     row = rows_where(
         tables["across_groups"], recipe="b", measure="gadd_variational_per_frame"
     ).iloc[0]
-    assert row["r"] == pytest.approx(stats.pearsonr(gadd, accuracy).statistic, abs=1e-7)
+    expected = stats.pearsonr(gadd, accuracy)
+    assert [row["r"], row["p"]] == pytest.approx([expected.statistic, expected.pvalue], abs=1e-7)
+    assert [row["r_low"], row["r_high"]] == pytest.approx(expected.confidence_interval(), abs=1e-4)
     assert row["rho"] == pytest.approx(stats.spearmanr(gadd, accuracy).statistic, abs=1e-7)
+
+
+def test_every_value_lies_in_its_interval(tables):
+    for name, value in [
+        *(("correlations", "r"), ("correlations", "r_partial")),
+        *(("across_groups", "r"), ("iterations", "accuracy")),
+    ]:
+        rows = tables[name].dropna(subset=value)
+        assert rows[value].between(rows[f"{value}_low"], rows[f"{value}_high"]).all()
+
+
+def test_a_speaker_in_several_groups_has_one_pseudonym(tmp_path):
+    def name(group, number):
+        return f"kid{number}" if number < 4 else f"kid{group}x{number}"
+
+    study = fake_study(tmp_path, groups=["6", "7"], speaker_name=name, recipes=[("a", 3)])
+    correlate.run(tmp_path, study)
+    speakers = read_table(tmp_path / "tables/speakers.tsv")
+    assert Counter(speakers.groupby("speaker")["group"].nunique()) == {2: 2, 1: 6}
+    assert list(speakers["group"]) == ["6"] * 15 + ["7"] * 15
+
+
+@pytest.mark.parametrize(("pooled", "comparable"), [(0, False), (11, True)])
+def test_likelihoods_are_correlated_across_groups_only_under_one_lda(tmp_path, pooled, comparable):
+    study = fake_study(tmp_path).model_dump()
+    study["recipes"][0]["features"]["splice"] = 2
+    study["recipes"][0]["training"]["pooled_iterations"] = pooled
+    correlate.run(tmp_path, Study(**study))
+    table = read_table(tmp_path / "tables/across_groups.tsv").set_index("measure")
+    assert table["r"].notna()[["gadd", "log_likelihood"]].tolist() == [True, comparable]
+    assert ("its own LDA" in table["reason"]["log_likelihood"]) != comparable
 
 
 def test_phone_correlations_are_scipys_on_the_last_add_and_confusions(tables):

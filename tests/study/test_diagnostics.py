@@ -11,7 +11,7 @@ from fake_study import fake_study
 from PIL import Image
 
 from hmmdiv import average_divergence
-from hmmdiv.analysis.tables import read_table, select, write_table
+from hmmdiv.analysis.tables import read_table, rows_where, write_table
 from hmmdiv.corpus.manifest import Word, read_manifest, write_manifest
 from hmmdiv.corpus.synthetic import write_corpus
 from hmmdiv.errors import InputError
@@ -104,7 +104,7 @@ def own_sections(monkeypatch):
 
 
 def table(layout, name, **equal):
-    return select(read_table(layout.tables / f"{name}.tsv"), **equal)
+    return rows_where(read_table(layout.tables / f"{name}.tsv"), **equal)
 
 
 def test_the_diagonal_is_the_ordinary_result(layout):
@@ -147,7 +147,7 @@ def test_add_between_groups_is_that_of_the_two_models_averaged_over_folds(layout
         )
         for fold in (1, 2)
     ]
-    both_ways = select(add, phone=phone).query("group != other")["add"]
+    both_ways = rows_where(add, phone=phone).query("group != other")["add"]
     assert list(both_ways) == pytest.approx([np.mean(each)] * 2)
 
 
@@ -229,7 +229,7 @@ def test_the_report_shows_it_all_and_names_nobody(study, layout, own_sections):
     [
         ("cross_add", None, "lacks cross_add.tsv"),
         ("durations", lambda rows: rows.drop(columns="tokens"), 'column "tokens"'),
-        ("states", lambda rows: select(rows, group="5"), "does not list the study's"),
+        ("states", lambda rows: rows_where(rows, group="5"), "does not list the study's"),
     ],
 )
 def test_a_damaged_optional_table_is_named(study, copy, name, damage, message):

@@ -4,8 +4,11 @@ A series lies along the last axis. Given stacks of series, a coefficient is comp
 as by `numpy.inner`.
 """
 
+from statistics import NormalDist
+
 import numpy as np
 
+from hmmdiv.analysis.jackknife import ALPHA, Jackknife, ratio_interval, rounded_outwards, why_no
 from hmmdiv.arrays import Float64Array
 
 LEAST_POINTS = 3
@@ -27,16 +30,53 @@ def spearman(x: Float64Array, y: Float64Array) -> Float64Array:
 
 def partial(x: Float64Array, y: Float64Array, given: Float64Array) -> Float64Array:
     """Pearson's r between what a straight line in the one series `given` leaves of x and of y."""
-    direction = _unit(given)
 
     def residual(series: Float64Array) -> Float64Array:
-        unit = _unit(series)
-        left = unit - np.inner(unit, direction)[..., None] * direction
+        left = _residual(_unit(series), given)
         # The line takes up one more point, and what an exact line leaves is rounding.
         usable = (np.linalg.norm(left, axis=-1, keepdims=True) > 1e-6) & (len(given) > LEAST_POINTS)
         return np.where(usable, left, np.nan)
 
     return pearson(residual(x), residual(y))
+
+
+def interval_over_speakers(
+    accuracy: Jackknife, measures: Float64Array, given: Float64Array | None = None
+) -> tuple[Float64Array, Float64Array]:
+    """The 95% interval of `pearson`, or with `given` of `partial`, for each fixed measure.
+
+    r is the part of the accuracy curve that lies along the measure, over the curve's length, so it
+    takes the interval of a ratio. Few speakers give a rough curve, which lowers r; percentiles or
+    Fisher's z do not allow for that, and can cover under half the time where r is near 1.
+    """
+    observed = accuracy.observed
+    r = pearson(observed, measures) if given is None else partial(observed, measures, given)
+    if np.isnan(r).all() or why_no("interval", accuracy.standard_error.max()):
+        return r * np.nan, r * np.nan
+    curve = accuracy.apply(lambda series: _residual(series, given))
+    directions = _unit(_residual(measures, given))
+    low, high = ratio_interval(
+        curve.apply(lambda series: np.inner(series, directions)),
+        curve.apply(lambda series: np.linalg.norm(series, axis=-1)),
+    )
+    # Bounding each end by r carries its NaNs over, and undoes rounding where the ends meet.
+    return rounded_outwards(np.clip(low, -1, r), np.clip(high, r, 1))
+
+
+def fisher_interval(r: float, points: int) -> tuple[float, float]:
+    """The 95% interval of Pearson's r on independent points, by Fisher's z. It needs four."""
+    if points <= LEAST_POINTS:
+        return np.nan, np.nan
+    reach = np.tanh(NormalDist().inv_cdf(1 - ALPHA / 2) / np.sqrt(points - 3))
+    # tanh(artanh(r) ± z), in a form that takes r = ±1.
+    return rounded_outwards((r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach))
+
+
+def p_value(r: float, points: int) -> float:
+    """How often so many independent points of unrelated normal variables give as large an |r|."""
+    from scipy.special import betainc
+
+    return float(betainc(points / 2 - 1, 0.5, 1 - r * r))
 
 
 def why_undefined(points: str, series: dict[str, Float64Array]) -> str:
@@ -49,6 +89,15 @@ def why_undefined(points: str, series: dict[str, Float64Array]) -> str:
         if np.isnan(_unit(values)).any():
             return f"{name} is constant"
     return ""
+
+
+def _residual(series: Float64Array, given: Float64Array | None) -> Float64Array:
+    """The series less its mean, and less a straight line in `given`."""
+    centred = series - series.mean(axis=-1, keepdims=True)
+    if given is None:
+        return np.asarray(centred)
+    direction = _unit(given)
+    return np.asarray(centred - np.inner(centred, direction)[..., None] * direction)
 
 
 def _unit(series: Float64Array) -> Float64Array:

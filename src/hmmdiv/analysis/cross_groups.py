@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from hmmdiv.analysis.accuracy import COUNTS, accuracies_in
+from hmmdiv.analysis.contrasts import DIFFERENCE_COLUMNS, GroupEstimates
 from hmmdiv.analysis.folds import average_folds
-from hmmdiv.analysis.resampling import COUNTS, ONE_SPEAKER, interval, resample_speakers
 from hmmdiv.analysis.tables import distinct
 
 _PAIR = ["recipe", "group", "other"]
@@ -14,24 +15,26 @@ def as_series(speakers: pd.DataFrame) -> pd.DataFrame:
     return speakers.assign(group=speakers["other"], iteration=pd.factorize(speakers["group"])[0])
 
 
-def cross_groups_table(speakers: pd.DataFrame, seed: int) -> pd.DataFrame:
+def cross_groups_table(speakers: pd.DataFrame) -> pd.DataFrame:
     """The accuracy of the models of `group` on the speakers of `other`, pooled over folds.
 
     `difference` is that less the accuracy of the speakers' own group's models, paired by speaker.
+    A recipe's pairs of different groups are adjusted together.
     """
     groups = distinct(speakers, "group")
-    accuracies = resample_speakers(as_series(speakers), seed)
-    pairs = speakers.groupby(_PAIR, sort=False)
-    perplexities = speakers.drop_duplicates([*_PAIR, "fold"]).groupby(_PAIR, sort=False)
-    estimates = []
-    counts = pairs[COUNTS].sum().reset_index()
+    accuracies = accuracies_in(as_series(speakers))
+    counts = speakers.groupby(_PAIR, sort=False)[COUNTS].sum().reset_index()
+    rows = []
     for recipe, group, other in counts[_PAIR].to_numpy():
-        observed, resampled = accuracies[recipe, other]
-        these, own = groups.index(group), groups.index(other)
-        low, high = interval(resampled[:, these] - resampled[:, own])
-        difference = observed[these] - observed[own]
-        estimates.append([observed[these], difference, low, high, ONE_SPEAKER * bool(low != low)])
-    table = pd.DataFrame(estimates, columns=["accuracy", "difference", "low", "high", "reason"])
+        these, own = (accuracies[recipe, other][groups.index(name)] for name in (group, other))
+        row = {"accuracy": float(these.observed)}
+        if group == other:
+            rows.append(row | {"difference": 0.0, "low": 0.0, "high": 0.0, "reason": ""})
+        else:
+            [loss] = GroupEstimates([these - own]).each().rows(len(groups) * (len(groups) - 1))
+            rows.append(row | dict(zip(DIFFERENCE_COLUMNS, loss, strict=True)))
+    table = pd.DataFrame(rows, columns=["accuracy", *DIFFERENCE_COLUMNS])
+    perplexities = speakers.drop_duplicates([*_PAIR, "fold"]).groupby(_PAIR, sort=False)
     table.insert(4, "bigram_perplexity", perplexities["bigram_perplexity"].mean().to_numpy())
     return pd.concat([counts, table], axis=1)
 

@@ -57,6 +57,3 @@ def matrices_in(add: pd.DataFrame) -> Matrices:
             raise damaged("add.tsv", f"has only part of group {group}'s iteration {iteration}")
         matrices[key] = AddMatrix(list(names[present]), matrix)
     return matrices
-
-
-add_matrices = matrices_in

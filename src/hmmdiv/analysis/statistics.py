@@ -3,8 +3,9 @@
 import pandas as pd
 
 from hmmdiv.analysis import differences, phones, tracking
+from hmmdiv.analysis.accuracy import accuracies_in
+from hmmdiv.analysis.across_groups import across_groups_table
 from hmmdiv.analysis.matrices import matrices_in
-from hmmdiv.analysis.resampling import resample_speakers
 from hmmdiv.analysis.tables import distinct
 from hmmdiv.settings.study import Study
 
@@ -14,8 +15,10 @@ def with_statistics(gathered: dict[str, pd.DataFrame], study: Study) -> dict[str
     tables = dict(gathered)
     recipes, groups = distinct(tables["groups"], "recipe"), distinct(tables["groups"], "group")
     measures, confusions = tables["measures"], tables["confusions"]
-    accuracies = resample_speakers(tables["speakers"], study.seed)
-    projected_at = {r.name: r.training.lda_at for r in study.recipes if r.features.splice}
+    accuracies = accuracies_in(tables["speakers"])
+    projected = [recipe for recipe in study.recipes if recipe.features.splice]
+    projected_at = {recipe.name: recipe.training.lda_at for recipe in projected}
+    own_lda = [recipe.name for recipe in projected if not recipe.training.pooled_iterations]
     iterations = tracking.iterations_table(
         tables.pop("training"), tables["speakers"], measures, accuracies
     )
@@ -27,9 +30,10 @@ def with_statistics(gathered: dict[str, pd.DataFrame], study: Study) -> dict[str
     return tables | {
         "iterations": iterations,
         "correlations": tracking.correlations_table(iterations, measures, accuracies, projected_at),
-        "across_groups": tracking.across_groups_table(
-            iterations, tables["common"], tables["groups"], accuracies
+        "across_groups": across_groups_table(
+            iterations, tables["common"], tables["groups"], own_lda
         ),
+        "group_tests": differences.group_tests_table(accuracies, recipes, groups),
         "group_differences": differences.group_differences_table(accuracies, recipes, groups),
         "recipe_differences": differences.recipe_differences_table(accuracies, recipes, groups),
         "recipe_ranks": differences.recipe_ranks_table(accuracies, measures, recipes, groups),

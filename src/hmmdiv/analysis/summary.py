@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from hmmdiv.analysis.resampling import FEW_SPEAKERS
+from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.analysis.tracking import headline, last_iterations
 

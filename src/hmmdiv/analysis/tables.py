@@ -90,6 +90,3 @@ def rows_where(table: pd.DataFrame, **equal: object) -> pd.DataFrame:
 def distinct(table: pd.DataFrame, column: str) -> list[str]:
     """A column's values in the order in which they first appear, which is display order."""
     return list(table[column].unique())
-
-
-select = rows_where

@@ -1,4 +1,4 @@
-"""How well each measure tracks accuracy: over iterations within a group, and across groups."""
+"""How well each measure tracks accuracy over the iterations of a group."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hmmdiv.analysis.correlation import LEAST_POINTS, partial, pearson, spearman, why_undefined
-from hmmdiv.analysis.resampling import (
-    COUNTS,
-    ONE_SPEAKER,
-    Accuracies,
-    Accuracy,
-    interval,
+from hmmdiv.analysis.accuracy import COUNTS, Accuracies, accuracy_interval
+from hmmdiv.analysis.correlation import (
+    LEAST_POINTS,
+    interval_over_speakers,
+    partial,
+    pearson,
+    spearman,
+    why_undefined,
 )
+from hmmdiv.analysis.jackknife import Jackknife, why_no
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.arrays import Float64Array
 
@@ -38,7 +40,7 @@ def iterations_table(
     table = speakers.groupby(keys, sort=False)[COUNTS].sum().reset_index()
     series = [accuracies[key] for key in dict.fromkeys(zip(table.recipe, table.group, strict=True))]
     table.insert(3, "accuracy", np.concatenate([one.observed for one in series]))
-    low, high = np.hstack([interval(one.resampled) for one in series])
+    low, high = np.hstack([accuracy_interval(one) for one in series])
     table.insert(4, "accuracy_low", low)
     table.insert(5, "accuracy_high", high)
     gadd = rows_where(measures, measure="gadd").rename(
@@ -76,123 +78,65 @@ def correlations_table(
             series[name][iteration - 1] = value
         series |= {name: log[name].to_numpy(float) for name in CONTROLS}
         for first, last in windows(len(log)):
-            spans = first < projected_at.get(recipe, 0) <= last
-            usable = series | {"log_likelihood": np.full(len(log), np.nan)} if spans else series
-            for row in _in_window(usable, accuracy, first, last):
-                if spans:
-                    missing = (
-                        "the measure" if row["measure"] == "log_likelihood" else "log-likelihood"
-                    )
-                    row["reason"] = row["reason"].replace(f"{missing} is missing", NEW_FEATURES)
+            across_lda = first < projected_at.get(recipe, 0) <= last
+            for row in _in_window(series, accuracy, first, last, across_lda):
                 rows.append({"recipe": recipe, "group": group, **row})
     return pd.DataFrame(rows)
 
 
 def _in_window(
-    series: dict[str, Float64Array], accuracy: Accuracy, first: int, last: int
+    series: dict[str, Float64Array], accuracy: Jackknife, first: int, last: int, across_lda: bool
 ) -> Iterator[dict[str, Any]]:
     window = slice(first - 1, last)
-    values = np.array(list(series.values()))[:, window]
-    likelihood = series["log_likelihood"][window]
-    observed, resampled = accuracy.observed[window], accuracy.resampled[:, window]
+    series = {name: values[window] for name, values in series.items()}
+    if across_lda:
+        series["log_likelihood"] = series["log_likelihood"] * np.nan
+    accuracy, likelihood = accuracy[window], series["log_likelihood"]
+    observed, values = accuracy.observed, np.array(list(series.values()))
     columns = {"r": pearson(observed, values)}
-    columns["r_low"], columns["r_high"] = interval(pearson(resampled, values))
+    columns["r_low"], columns["r_high"] = interval_over_speakers(accuracy, values)
     columns["rho"] = spearman(observed, values)
     columns["r_differences"] = pearson(np.diff(observed), np.diff(values))
     columns["r_partial"] = partial(observed, values, likelihood)
-    columns["r_partial_low"], columns["r_partial_high"] = interval(
-        partial(resampled, values, likelihood)
+    columns["r_partial_low"], columns["r_partial_high"] = interval_over_speakers(
+        accuracy, values, likelihood
     )
-    for index, name in enumerate(series):
+    no_likelihood = (
+        NEW_FEATURES if across_lda else why_undefined("iterations", {"log-likelihood": likelihood})
+    )
+    for index, (name, measure) in enumerate(series.items()):
         row = {column: float(numbers[index]) for column, numbers in columns.items()}
-        reason = _reasons(row, observed, values[index], likelihood, resampled)
-        yield {"measure": name, "first_iteration": first, "last_iteration": last, **row} | reason
+        if across_lda and name == "log_likelihood":
+            reason = NEW_FEATURES
+        else:
+            reason = _why_empty(row, accuracy, measure, no_likelihood)
+        yield dict(measure=name, first_iteration=first, last_iteration=last, **row, reason=reason)
 
 
-def _reasons(
-    row: dict[str, float],
-    accuracy: Float64Array,
-    measure: Float64Array,
-    likelihood: Float64Array,
-    resampled: Float64Array,
-) -> dict[str, str]:
-    """Why each empty cell of a row is empty."""
+def _why_empty(
+    row: dict[str, float], accuracy: Jackknife, measure: Float64Array, no_likelihood: str
+) -> str:
+    """Why each empty cell is empty. `no_likelihood` says why that is no control, if it is none."""
     empty = {column for column, value in row.items() if value != value}
     if "r" in empty:
-        return {
-            "reason": why_undefined("iterations", {"accuracy": accuracy, "the measure": measure})
-        }
+        return why_undefined("iterations", {"accuracy": accuracy.observed, "the measure": measure})
     reasons = []
-    if len(accuracy) == LEAST_POINTS:
+    if len(measure) == LEAST_POINTS:
         reasons.append(f"no r_differences or r_partial: fewer than {LEAST_POINTS + 1} iterations")
     else:
         if "r_differences" in empty:
             reasons.append("no r_differences: a series moves by equal steps")
         if "r_partial" in empty:
-            cause = why_undefined("iterations", {"log-likelihood": likelihood})
-            reasons.append(f"no r_partial: {cause or 'log-likelihood leaves nothing to explain'}")
-    if "r_low" in empty or ("r_partial_low" in empty and "r_partial" not in empty):
-        reasons.append(_why_no_interval(resampled))
-    return {"reason": "; ".join(reasons)}
-
-
-def _why_no_interval(resampled: Float64Array) -> str:
-    if np.isnan(resampled[0]).any():
-        return ONE_SPEAKER
-    return "no interval: undefined in some resamples"
+            cause = no_likelihood or "log-likelihood leaves nothing to explain"
+            reasons.append(f"no r_partial: {cause}")
+    if "r_low" in empty:
+        reasons.append(why_no("interval", accuracy.standard_error.max()))
+    return "; ".join(reasons)
 
 
 def last_iterations(table: pd.DataFrame) -> pd.DataFrame:
     """The rows of each recipe's last iteration."""
     return table[table["iteration"] == table.groupby("recipe")["iteration"].transform("max")]
-
-
-def across_groups_table(
-    iterations: pd.DataFrame, common: pd.DataFrame, groups: pd.DataFrame, accuracies: Accuracies
-) -> pd.DataFrame:
-    """Final accuracy against GADD on the common phones, and against controls, a point a group."""
-    rows = []
-    final = last_iterations(iterations)
-    for recipe in distinct(groups, "recipe"):
-        facts = rows_where(groups, recipe=recipe).set_index("group")
-        shared = rows_where(common, recipe=recipe)
-        series = {}
-        for method in dict.fromkeys(["bound", *distinct(shared, "method")]):
-            own = rows_where(shared, method=method).set_index("group").reindex(facts.index)
-            series[gadd_name(method)] = own["gadd"]
-            series[f"{gadd_name(method)}_per_frame"] = own["gadd_per_frame"]
-        series["mean_phone_frames"] = own["mean_phone_frames"]
-        series["log_likelihood"] = rows_where(final, recipe=recipe)["log_likelihood"]
-        series["bigram_perplexity"] = facts["bigram_perplexity"]
-        observed, resampled = final_accuracies(accuracies, recipe, list(facts.index))
-        for name, column in series.items():
-            values = column.to_numpy(float)
-            low, high = interval(pearson(resampled, values))
-            reason = why_undefined("groups", {"accuracy": observed, "the measure": values})
-            rows.append(
-                {
-                    "recipe": recipe,
-                    "measure": name,
-                    "groups": len(values),
-                    "r": float(pearson(observed, values)),
-                    "r_low": low,
-                    "r_high": high,
-                    "rho": float(spearman(observed, values)),
-                    "reason": reason or (_why_no_interval(resampled) if np.isnan(low) else ""),
-                }
-            )
-    return pd.DataFrame(rows)
-
-
-def final_accuracies(
-    accuracies: Accuracies, recipe: str, groups: list[str]
-) -> tuple[Float64Array, Float64Array]:
-    """The last iteration's accuracy in each group: observed (groups,), resampled (.., groups)."""
-    series = [accuracies[recipe, group] for group in groups]
-    return (
-        np.array([one.observed[-1] for one in series]),
-        np.column_stack([one.resampled[:, -1] for one in series]),
-    )
 
 
 def headline(correlations: pd.DataFrame, *, whole: bool) -> pd.DataFrame:

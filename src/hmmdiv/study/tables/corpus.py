@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-from hmmdiv.analysis.resampling import FEW_SPEAKERS
+from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.analysis.tables import read_table, rows_where
 from hmmdiv.files.tsv import read_rows
 from hmmdiv.study.layout import Layout

@@ -7,6 +7,7 @@ import pandas as pd
 from hmmdiv.analysis.cross_groups import as_series, cross_add_table, cross_groups_table
 from hmmdiv.analysis.folds import average_folds
 from hmmdiv.analysis.tables import read_table
+from hmmdiv.model.dependence import least_states
 from hmmdiv.settings.study import Study
 from hmmdiv.study.diagnostic_tables import cross_tables, diagnosed_tables
 from hmmdiv.study.layout import Layout
@@ -35,15 +36,15 @@ def gather_diagnostics(layout: Layout, study: Study) -> dict[str, pd.DataFrame]:
             table.insert(0, "recipe", recipe.name)
             parts.setdefault(name, []).append(table)
     return {
-        name: _finished(name, pd.concat(tables, ignore_index=True), study.seed)
+        name: _finished(name, pd.concat(tables, ignore_index=True))
         for name, tables in parts.items()
     }
 
 
-def _finished(name: str, table: pd.DataFrame, seed: int) -> pd.DataFrame:
+def _finished(name: str, table: pd.DataFrame) -> pd.DataFrame:
     if name == "cross_groups":
         return cross_groups_table(
-            table.assign(speaker=with_pseudonyms(as_series(table))["speaker"]), seed
+            table.assign(speaker=with_pseudonyms(as_series(table))["speaker"])
         )
     if name == "cross_add":
         return cross_add_table(table)
@@ -52,9 +53,8 @@ def _finished(name: str, table: pd.DataFrame, seed: int) -> pd.DataFrame:
     if name == "states":
         table["aligned_visits"] = table.pop("aligned_frames") / table["tokens"]
     if name == "neighbours":
-        # Bilmes, theorem 5.1.
-        table["least_states"] = 2.0 ** table["bits"]
-        table["least_splits"] = 2.0 ** table["bits_given_state"]
+        table["least_states"] = table["bits"].map(least_states)
+        table["least_splits"] = table["bits_given_state"].map(least_states)
     return table
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from hmmdiv.analysis.accuracy import COUNTS
 from hmmdiv.analysis.folds import average_folds
-from hmmdiv.analysis.resampling import COUNTS
 from hmmdiv.analysis.tables import read_table
 from hmmdiv.inference.phone_errors import aligned_pairs
 from hmmdiv.study.layout import Experiment, Layout
@@ -83,18 +83,19 @@ def with_pseudonyms(speakers: pd.DataFrame) -> pd.DataFrame:
     """Number each group's speakers in the order of their counts, which the table shows anyway.
 
     Neither an id nor its place among the ids has any effect, so a list of ids reveals nothing.
+    A speaker who is in several groups keeps one number, by which comparisons are paired.
     """
     recipes, groups = (pd.factorize(speakers[name])[0] for name in ("recipe", "group"))
     iterations = speakers["iteration"].to_numpy()
     counts = speakers[COUNTS[::-1]].to_numpy()
     rows_of = [
-        np.asarray(rows)[np.lexsort((iterations[rows], recipes[rows]))]
-        for rows in speakers.groupby(["group", "speaker"]).indices.values()
+        np.asarray(rows)[np.lexsort((iterations[rows], groups[rows], recipes[rows]))]
+        for rows in speakers.groupby("speaker").indices.values()
     ]
-    rows_of.sort(key=lambda rows: (groups[rows[0]], counts[rows].tolist()))
+    rows_of.sort(key=lambda rows: (groups[rows].tolist(), counts[rows].tolist()))
     numbers = np.empty(len(speakers), int)
     for number, rows in enumerate(rows_of, 1):
         numbers[rows] = number
     width = len(str(len(rows_of)))
     named = speakers.assign(speaker=[f"T{number:0{width}}" for number in numbers])
-    return named.iloc[np.lexsort((iterations, numbers, recipes))]
+    return named.iloc[np.lexsort((iterations, numbers, groups, recipes))]
