@@ -137,3 +137,9 @@ def test_opus_is_in_time_though_its_webm_understates_the_delay(tmp_path, speech)
     (tmp_path / "right").write_bytes(content)
     (tmp_path / "short").write_bytes(content.replace(right, short))
     np.testing.assert_array_equal(*(read_audio(tmp_path / name)[0] for name in ("right", "short")))
+
+
+def test_an_unknown_codec_is_named(tmp_path, speech):
+    (tmp_path / "a").write_bytes(encoded(speech, "webm").replace(b"A_OPUS", b"A_NONE"))
+    with pytest.raises(InputError, match="unknown codec"):
+        read_audio(tmp_path / "a")

@@ -1,6 +1,5 @@
 """Kaldi data directories: wav.scp, text, utt2spk and perhaps segments, spk2age and the like."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +20,6 @@ Listing = dict[str, tuple[int, str]]
 """Each key's line and value."""
 
 _NOT_COLUMNS = {"spk2utt", "utt2spk", "utt2dur", "utt2num_frames", "utt2uniq"}
-_TO_THE_END = re.compile(r"-1(?:\.0*)?(?:[eE][-+]?0+)?")
 
 
 def read(request: Request) -> Corpus:
@@ -96,7 +94,7 @@ def _segment(entry: Entry, value: str) -> str:
     """Apply a line of `segments`, and give its recording. Kaldi counts channels from 0."""
     match value.split():
         case [recording, start, end, *channel] if channel in ([], *([c] for c in "01234567")):
-            set_times(entry, start, "" if _TO_THE_END.fullmatch(end) else end)
+            set_times(entry, start, end)
             entry.channel = int(channel[0]) + 1 if channel else None
             return recording
     entry.fault = "bad times", "not a segment. Write: utterance recording start end."

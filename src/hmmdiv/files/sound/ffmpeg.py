@@ -40,6 +40,10 @@ def decoded_blocks(path: str, file: BinaryIO) -> Iterator[tuple[Float32Array, in
         if not container.streams.audio:
             raise Unusable("empty recording", f"{path} has no sound track. Name the recording.")
         stream = container.streams.audio[0]
+        if stream.codec_context is None:
+            raise Unusable(
+                "unreadable recording", f"{path} has an unknown codec. Export it again, as WAV."
+            )
         least = _least_seconds(container, stream, stated_by_mp3)
         as_floats = av.AudioResampler("flt", frame_size=_BLOCK_FRAMES)
         seconds = 0.0

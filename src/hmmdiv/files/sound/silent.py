@@ -39,17 +39,14 @@ def require_sound(
     for stretch in ((max(first, middle - reach), min(last, middle + reach)), span):
         samples = sound.read(*stretch)
         floor = DITHER * 32768 if samples.dtype == np.int16 else DITHER
-        channels = np.ascontiguousarray(samples.T, np.float32)
-        signal = channels.mean(axis=0) if mixed else channels[(channel or 1) - 1]
-        # Written so that NaN, which has a message of its own, passes.
-        with np.errstate(invalid="ignore", over="ignore"):
-            cancelled = mixed and signal.var() < CANCELLED * channels.var(axis=1).mean()
-            if not (np.ptp(signal) <= floor or cancelled):
-                return
+        if not (
+            _cancels(samples, floor) if mixed else _is_flat(samples[:, (channel or 1) - 1], floor)
+        ):
+            return
     times = f" from {first / sound.rate:g} to {last / sound.rate:g} s"
     where = "" if span == (0, sound.frames) else times
-    sounding = np.flatnonzero(np.ptp(channels, axis=1) > floor) + 1
-    if not len(sounding):
+    sounding = [n for n, column in enumerate(samples.T, 1) if not _is_flat(column, floor)]
+    if not sounding:
         check = "Check the times and the recording." if where else "Replace it, or leave it out."
         raise Unusable("silent recording", f"{path} has no sound{where}. {check}")
     remedy = choice.format(sounding[0])
@@ -58,3 +55,16 @@ def require_sound(
             "channels cancel", f"{path} has channels that cancel when mixed{where}. {remedy}"
         )
     raise Unusable("silent recording", f"{path} has no sound in channel {channel}{where}. {remedy}")
+
+
+def _is_flat(signal: np.ndarray, floor: float) -> bool:
+    """Whether the samples stay within `floor`. NaN, which is refused elsewhere, does not."""
+    return float(signal.max()) - float(signal.min()) <= floor
+
+
+def _cancels(samples: np.ndarray, floor: float) -> bool:
+    """Whether the mix of the columns is flat, or far weaker than they are."""
+    channels = np.ascontiguousarray(samples.T, np.float32)
+    with np.errstate(invalid="ignore", over="ignore"):
+        mix = channels.mean(axis=0)
+        return _is_flat(mix, floor) or bool(mix.var() < CANCELLED * channels.var(axis=1).mean())
