@@ -70,7 +70,7 @@ class Study:
             for path in (self.folder / "jobs").iterdir()
             if (job := _parse_job(path.read_text()))
             and stage in (None, job.stage)
-            and (cell is None or json.loads(job.arguments)["place"] == cell.folder.name)
+            and (cell is None or json.loads(job.arguments)["directory"] == cell.folder.name)
         ]
         if not jobs:
             raise RuntimeError(f"No {stage or 'stage'} job was timed in {self.folder}.")

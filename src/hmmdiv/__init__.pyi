@@ -10,6 +10,7 @@ from .model.model_set import ModelSet as ModelSet
 from .recognizer.loading import load_models as load_models
 from .recognizer.loading import save_models as save_models
 from .recognizer.public import Recognizer as Recognizer
+from .study.launch import run_study as run_study
 from .study.results import Results as Results
 from .study.results import load_results as load_results
 from .training.public import train as train

@@ -1,11 +1,8 @@
-import json
 import re
-from pathlib import Path
 
 import pytest
 
 from hmmdiv.cli.init import init
-from hmmdiv.cli.run import snakemake_arguments
 from hmmdiv.errors import InputError
 from hmmdiv.settings.load import load_study
 
@@ -24,11 +21,3 @@ def test_an_existing_file_is_never_replaced(tmp_path):
     with pytest.raises(InputError, match="is there already"):
         init(tmp_path / "study.yaml")
     assert (tmp_path / "study.yaml").read_text() == "mine"
-
-
-def test_a_bare_run_takes_the_config_that_init_wrote_and_not_the_demo(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    init()
-    option, pointer, *_ = snakemake_arguments(["--cores", "1"])
-    assert option == "--configfile"
-    assert json.loads(Path(pointer).read_text())["read_from"] == [str(tmp_path / "study.yaml")]

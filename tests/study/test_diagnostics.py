@@ -19,10 +19,8 @@ from hmmdiv.files.tsv import write_rows
 from hmmdiv.model.storage import read_models
 from hmmdiv.report import exhibits
 from hmmdiv.report.contents import SECTIONS
-from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.study import Study
-from hmmdiv.study import diagnostic_tables
-from hmmdiv.study.layout import Layout
+from hmmdiv.study.layout import CROSS_GROUPS, DEPENDENCE, DURATIONS, Layout, tables_of
 from hmmdiv.study.stages import (
     correlate,
     cross_test,
@@ -35,6 +33,7 @@ from hmmdiv.study.stages import (
     train,
 )
 
+OPTIONAL = (*CROSS_GROUPS, "aligned", *DURATIONS, *DEPENDENCE)
 FOLDS, LAST = 2, 5
 RECIPES = [
     {"name": "plain", "recognition": {"bigram": "shared", "tune": True}},
@@ -72,7 +71,7 @@ def study(tmp_path_factory):
     prepare_corpus.run(output, study.selection, 16000)
     extract_features.run(output, study.features)
     for fold in (1, 2):
-        tuning = Layout(output).tuning("plain", fold)
+        tuning = Layout(output).pooled("plain", fold).tuning
         write_rows(tuning, ["bigram_weight", "insertion_penalty", "accuracy"], [[3 * fold, 0, 50]])
     for recipe in study.recipes:
         for experiment in Layout(output).experiments(recipe.name, FOLDS):
@@ -188,7 +187,7 @@ def test_threads_change_no_byte(study, layout, copy):
     recipe = study.recipes[0]
     cross_test.run(copy.root, "plain", FOLDS, recipe, 0, threads=2)
     diagnose.run(copy.root, "plain", FOLDS, LAST, recipe.features, study.diagnostics, 0, threads=2)
-    for name in diagnostic_tables.EVERY:
+    for name in OPTIONAL:
         first, again = (where.recipe("plain") / f"{name}.tsv" for where in (layout, copy))
         assert first.read_bytes() == again.read_bytes()
 
@@ -239,10 +238,9 @@ def test_a_damaged_optional_table_is_named(study, copy, name, damage, message):
         draw.run(copy.root, study.report)
 
 
-def test_by_default_there_are_no_such_tables_and_none_is_left_from_before(tmp_path):
-    study = fake_study(tmp_path, groups=["6"], recipes=[("default", 2)])
-    assert study.diagnostics == DiagnosticsSettings()
-    (tmp_path / "tables").mkdir()
-    (tmp_path / "tables/durations.tsv").write_text("stale\n")
-    correlate.run(tmp_path, study)
-    assert not {path.stem for path in tmp_path.glob("tables/*")} & set(diagnostic_tables.EVERY)
+def test_the_layout_lists_exactly_the_tables_that_a_study_writes(study, layout, tmp_path):
+    plain = fake_study(tmp_path, groups=["6"], recipes=[("default", 2)])
+    correlate.run(tmp_path, plain)
+    assert not set(tables_of(plain)) & set(OPTIONAL)
+    for settings, folder in ((plain, tmp_path), (study, layout.root)):
+        assert {path.stem for path in folder.glob("tables/*.tsv")} == set(tables_of(settings))

@@ -24,7 +24,7 @@ def measured_study(folder, counts, *, folds=None, threads=1, make=random_hmm, **
         examples = counts[experiment.group, experiment.fold] | {"sil": 99}
         for iteration in (1, 2):
             models = ModelSet.of({name: make(rng) for name in examples})
-            save_models(replace(models, phone_counts=examples), experiment.models(iteration))
+            save_models(replace(models, phone_counts=examples), experiment.checkpoint(iteration))
     measure_divergence.run(folder, "r", folds, 2, DivergenceSettings(**settings), 0, threads)
     names = ("add", "measures", "phones", "common")
     return {name: list(read_rows(layout.recipe("r") / f"{name}.tsv")) for name in names}
@@ -37,7 +37,7 @@ def where(rows, **experiments):
 def test_the_tables_hold_what_python_gives_for_the_measured_phones(tmp_path):
     counts = {("5%", None): {ODD: 10, "b": 30, "c": 20, "rare": 9}}
     tables = measured_study(tmp_path, counts, methods=["variational", "sampled"])
-    models = load_models(Layout(tmp_path).experiment("r", "5%", None).models(2)).measured()
+    models = load_models(Layout(tmp_path).experiment("r", "5%", None).checkpoint(2)).measured()
     for method, name in [
         ("bound", "gadd"),
         ("variational", "gadd_variational"),

@@ -15,8 +15,7 @@ from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.storage import read_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.settings.study import Study
-from hmmdiv.study.layout import Layout
-from hmmdiv.study.search import recorded_search
+from hmmdiv.study.layout import POOLED, Layout
 from hmmdiv.study.stages import recognize, train, train_pool, tune
 from hmmdiv.study.tables.adaptation import gather_adaptation
 from hmmdiv.training.accumulate import measure_fit
@@ -44,8 +43,8 @@ def log_of(table):
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     layout = prepared(tmp_path_factory.mktemp("whole"))
-    train_pool.run(layout.root, "r", None, RECIPE, 0, 4)
-    tune.run(layout.root, "r", None, RECIPE, 0)
+    train_pool.run(layout.root, "r", POOLED, RECIPE, 0, 4)
+    tune.run(layout.root, "r", POOLED, RECIPE, 0)
     for experiment in layout.experiments("r", None):
         train.run(layout.root, "r", experiment.group, RECIPE, 1, 7, experiment.training)
         recognize.run(
@@ -56,11 +55,11 @@ def whole(tmp_path_factory):
 
 def test_results_do_not_depend_on_jobs_or_threads(whole, tmp_path):
     split, expected = prepared(tmp_path), whole.experiment("r", "young", None)
-    shutil.copytree(whole.pool("r", None).folder, split.pool("r", None).folder)
-    shutil.rmtree(split.pool("r", None).models(0).parent)
+    shutil.copytree(whole.pooled("r", None).folder, split.pooled("r", None).folder)
+    shutil.rmtree(split.pooled("r", None).models(0).parent)
     experiment, log, heard = split.experiment("r", "young", None), [], []
     for i in range(5):
-        train_pool.run(tmp_path, "r", None, RECIPE, i, i, threads=3)
+        train_pool.run(tmp_path, "r", POOLED, RECIPE, i, i, threads=3)
     for i in range(1, 8):
         train.run(tmp_path, "r", "young", RECIPE, i, i, experiment.training, threads=3)
         recognize.run(
@@ -99,18 +98,18 @@ def test_tuning_needs_no_test_speaker_and_recognition_takes_its_best(whole, tmp_
     blind = prepared(tmp_path)
     unknown = [u if u.split == "train" else replace(u, name="?") for u in voices.recorded()[0]]
     write_manifest(blind.utterances, unknown)
-    tune.run(tmp_path, "r", None, RECIPE, 0)
-    rows = list(read_rows(blind.tuning("r", None)))
-    assert rows == list(read_rows(whole.tuning("r", None)))
+    tune.run(tmp_path, "r", POOLED, RECIPE, 0)
+    rows = list(read_rows(blind.pooled("r", None).tuning))
+    assert rows == list(read_rows(whole.pooled("r", None).tuning))
     best = max(rows, key=lambda row: float(row["accuracy"]))
-    used = recorded_search(whole.experiment("r", "old", None))
+    used = read_models(whole.experiment("r", "old", None).models(7)).search
     assert used.bigram_weight == float(best["bigram_weight"])
     assert used.insertion_penalty == float(best["insertion_penalty"])
 
 
 def test_export_gives_hvite_the_tuned_weight_and_penalty(whole, tmp_path):
     layout = Layout(shutil.copytree(whole.root, tmp_path / "copy"))
-    write_rows(layout.tuning("r", None), ["bigram_weight", "insertion_penalty"], [[7.5, 3]])
+    write_rows(layout.pooled("r", None).tuning, ["bigram_weight", "insertion_penalty"], [[7.5, 3]])
     experiment = layout.experiment("r", "old", None)
     recognize.run(layout.root, "r", "old", RECIPE.recognition, 1, 7, experiment.hypotheses)
     hvite, *_ = export(experiment.models(7), tmp_path / "out", None, features=False)

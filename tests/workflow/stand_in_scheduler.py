@@ -1,7 +1,8 @@
 """Stands in for SLURM's, PBS's and SGE's commands: `python stand_in_scheduler.py FOLDER NAME ...`.
 
 Each job runs as a process of its own. FOLDER keeps N.json, the submission, and N.state. The first
-job that trains group 6 is killed once its stage has started, as a pre-empted job would be.
+job that trains group 6 is killed once its stage has started, as a pre-empted job would be. Jobs
+with the text of FOLDER/loses in their scripts leave the queue without starting.
 """
 
 import itertools
@@ -14,7 +15,7 @@ import time
 from pathlib import Path
 
 COMMANDS = ("sbatch", "srun", "sacct", "squeue", "sacctmgr", "sinfo", "scontrol", "qsub", "qstat")
-VICTIM = "train:place=6"
+VICTIM = "train:experiment=6"
 VICTIMS_LOG = Path("out/logs/train/default/6.log")
 
 
@@ -34,6 +35,8 @@ def submit(folder, arguments, script):
 
 def node(folder, number):
     script = json.loads((folder / f"{number}.json").read_text())["script"]
+    if (folder / "loses").exists() and (folder / "loses").read_text() in script:
+        script = "true"
     environment = os.environ | {"SLURM_JOB_ID": number}
     job = subprocess.Popen(["sh", "-c", script], env=environment, start_new_session=True)
     if VICTIM in script and not (folder / "killed").exists():

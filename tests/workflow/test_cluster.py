@@ -81,10 +81,10 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
         *("measure_divergence", "correlate", "draw"),
     }, "trivial rules stay on the submitting host"
 
-    sizes = estimates.group_sizes(tmp_path / "out" / "corpus" / "groups.tsv")
+    sizes = estimates.Sizes(tmp_path / "out" / "corpus" / "groups.tsv", folds=1, recipes=1)
     recipe = parse_study(settings).recipes[0]
     iterations = range(1, (settings["iterations_per_job"] or 3) + 1)
-    cost = estimates.training(estimates.total(sizes), sizes["6"], recipe, iterations)
+    cost = estimates.training(sizes.corpus, sizes.group("6"), recipe, iterations)
     memory, minutes = cost.mem_mb(1, threads=2), cost.runtime(1)
     assert requests.pop(stand_in_scheduler.VICTIM) == [
         [2, memory, minutes],
@@ -92,3 +92,14 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
     ]
     assert requests["correlate:"][0][0] == 1
     assert all(len(attempts) == 1 for attempts in requests.values())
+
+
+@pytest.mark.parametrize("lost", ["recognize:experiment=12", "correlate:"])
+def test_a_job_that_leaves_the_queue_without_starting_is_a_failure(lost, queue, finished, corpus):
+    runs.save(finished, runs.study(corpus, recognition={"bigram_weight": 2}))
+    (queue / "loses").write_text(lost)
+    options = ["--profile", "generic", "--retries", 0, *OPTIONS["generic"].split()]
+    environment = {"PATH": f"{queue}{os.pathsep}{os.environ['PATH']}"}
+    printed = runs.hmmdiv_run(finished, *options, succeeds=False, environment=environment)
+    assert "never started" in printed
+    assert not (finished / "out/tables/summary.txt").exists()

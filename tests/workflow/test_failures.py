@@ -7,38 +7,46 @@ import time
 
 import pytest
 
+from hmmdiv.settings.features import FeatureSettings
 from workflow import runs
+
+STORE = f"features/{FeatureSettings().store_name}.mfcc"
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "recipes/default/6/models/02.npz",
-        pytest.param("features/htk-16000.mfcc", marks=pytest.mark.slow),
-    ],
+    "name", ["recipes/default/6/models/02.npz", pytest.param(STORE, marks=pytest.mark.slow)]
 )
-def test_a_damaged_file_is_named_last_and_not_used(finished, name):
+def test_a_damaged_file_is_named_and_made_again(finished, first_run, name):
     damaged = finished / "out" / name
     status, content = damaged.stat(), bytearray(damaged.read_bytes())
     content[1000::5000] = bytes(byte ^ 1 for byte in content[1000::5000])
     damaged.write_bytes(content)
     os.utime(damaged, ns=(status.st_atime_ns, status.st_mtime_ns))
-    table = "out/recipes/default/6/hypotheses.tsv"
-    (finished / table).unlink()
-    printed = runs.snakemake(finished, table, succeeds=False)
-    assert printed.splitlines()[-2].startswith(f"Error: out/{name} is damaged")
-    assert "Traceback" not in printed
-    assert not (finished / table).exists()
+    assert f"out/{name} is not as" in runs.snakemake(finished, "out/tables/summary.txt")
+    assert damaged.read_bytes() == (first_run.output / name).read_bytes()
+    assert runs.tables(finished / "out") == first_run.tables
+
+
+@pytest.mark.parametrize(
+    ("name", "rerun"),
+    [
+        ("tables/confusions.tsv", {"correlate", "draw"}),
+        ("figures/default/results.tex", {"draw"}),
+        ("recipes/default/6/models/02.npz", {"recognize", "correlate", "draw"}),
+        (STORE, set()),
+    ],
+)
+def test_a_deleted_result_is_made_again_but_deleted_features_are_not(finished, name, rerun):
+    (finished / "out" / name).unlink()
+    assert runs.planned(finished) == rerun
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["recipes/default/6/models/02.npz", "features/htk-16000.mfcc"])
-def test_deleting_a_damaged_file_mends_the_study(finished, first_run, name):
-    (finished / "out" / name).unlink()
-    (finished / "out/jobs/recognize/default/6.sha256").unlink()
+def test_making_a_deleted_table_again_leaves_nothing_in_earlier(finished, first_run):
+    (finished / "out/tables/confusions.tsv").unlink()
     runs.snakemake(finished)
-    assert (finished / "out" / name).exists()
     assert runs.tables(finished / "out") == first_run.tables
+    assert not (finished / "out/earlier").exists()
 
 
 @pytest.mark.slow
@@ -48,7 +56,7 @@ def test_a_study_resumes_after_a_write_fails_for_lack_of_space(first_run, corpus
 
     runs.save(tmp_path, runs.study(corpus))
     printed = runs.hmmdiv_run(tmp_path, succeeds=False, preexec_fn=limit_files)
-    assert "htk-16000.mfcc" in printed.splitlines()[-2]
+    assert STORE in printed.splitlines()[-2]
     assert "Free some space" in printed.splitlines()[-2]
     assert not list((tmp_path / "out" / "features").glob("*"))
     runs.hmmdiv_run(tmp_path)
@@ -68,7 +76,6 @@ def test_a_study_killed_at_twenty_random_moments_resumes_to_the_same_tables(
         runs.save(folder, runs.study(corpus, iterations_per_job=rng.choice([None, 2])))
         while moment := _run_or_kill(folder, rng, kill=len(kills) < 20):
             kills.append(moment)
-            runs.hmmdiv_run(folder, "--unlock")
         assert runs.tables(folder / "out") == first_run.tables, kills
         assert (folder / "out/report.html").exists()
         assert not list(folder.rglob(".partial-*"))

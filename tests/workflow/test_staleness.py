@@ -1,25 +1,29 @@
 import os
 import shutil
+import sys
 
 import numpy as np
 import pytest
 import soundfile
 
+from hmmdiv import load_models
+from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.study.digest import dependencies
 from workflow import runs
 
-FEATURES = "out/features/htk-16000.mfcc"
+FEATURES = f"out/features/{FeatureSettings().store_name}.mfcc"
 
 
 def test_the_bigram_weight_reruns_recognition_but_not_training(finished, first_run, corpus):
     output = finished / "out"
-    models, everything = runs.times(output, "*.npz"), runs.times(output)
+    models, everything = runs.times(output, "checkpoints/*"), runs.times(output)
     runs.save(finished, runs.study(corpus, recognition={"bigram_weight": 2}))
     assert runs.planned(finished) == {"recognize", "correlate", "draw"}
     assert runs.times(output) == everything, "a dry run changes nothing"
 
-    runs.snakemake(finished, "out/tables/summary.txt")
-    assert runs.times(output, "*.npz") == models
+    runs.snakemake(finished, "out/tables/summary.txt", "--no-hooks")
+    assert load_models(output / "recipes/default/6/models/03.npz").search.bigram_weight == 2
+    assert runs.times(output, "checkpoints/*") == models
     assert runs.tables(output)["iterations.tsv"] != first_run.tables["iterations.tsv"]
     (kept,) = (output / "earlier").iterdir()
     assert runs.tables(kept) == first_run.tables
@@ -30,7 +34,7 @@ def test_the_bigram_weight_reruns_recognition_but_not_training(finished, first_r
 def test_diagnostics_add_their_tables_to_a_finished_study_and_change_no_other(
     finished, first_run, corpus
 ):
-    models = runs.times(finished / "out", "*.npz")
+    models = runs.times(finished / "out", "checkpoints/*")
     asked = {"cross_groups": True, "durations": True}
     runs.save(finished, runs.study(corpus, diagnostics=asked))
     runs.snakemake(finished, "out/tables/summary.txt")
@@ -38,7 +42,7 @@ def test_diagnostics_add_their_tables_to_a_finished_study_and_change_no_other(
     changed = {name for name in tables if tables[name] != first_run.tables.get(name)}
     new = {"cross_groups", "cross_add", "aligned", "durations", "states"}
     assert changed == {f"{name}.tsv" for name in (*new, "settings")}
-    assert runs.times(finished / "out", "*.npz") == models
+    assert runs.times(finished / "out", "checkpoints/*") == models
 
 
 def test_an_edited_recording_of_the_same_length_and_age_gets_new_features(corpus, tmp_path):
@@ -59,10 +63,14 @@ def test_an_edit_to_the_decoder_reruns_recognition_but_not_training(finished):
     assert runs.planned(finished, environment=edited) == {"recognize", "correlate", "draw"}
 
 
-def test_no_rule_has_an_ancient_input_which_would_hide_reasons_to_rerun():
-    sources = list((runs.ROOT / "workflow" / "rules").glob("*.smk"))
-    assert sources
-    assert [path.name for path in sources if "ancient(" in path.read_text("utf-8")] == []
+def test_a_module_behind_a_relative_import_is_part_of_a_stages_code(tmp_path):
+    edited = runs.edited_package(
+        tmp_path, "study/stages/join_parts.py", "import shutil", "from ...training import lda"
+    )
+    script = "from hmmdiv.study.digest import dependencies as of; print(*of('join_parts')[0])"
+    assert "training/lda.py" in runs.run(
+        [sys.executable, "-c", script], tmp_path, environment=edited
+    )
 
 
 @pytest.mark.parametrize(

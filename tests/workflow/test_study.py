@@ -57,8 +57,8 @@ def test_tables_are_the_same_on_one_core_and_with_split_iterations(first_run, co
 
 def test_figures_are_redrawn_from_the_tables_alone(first_run, tmp_path):
     shutil.copytree(first_run.output / "tables", tmp_path / "out" / "tables")
-    (tmp_path / "out" / "benchmarks").mkdir()
-    (tmp_path / "out" / "benchmarks" / "figures.tsv").write_text("of an earlier redrawing")
+    (tmp_path / "out" / "logs").mkdir()
+    (tmp_path / "out" / "logs" / "figures.log").write_text("of an earlier redrawing")
     runs.save(tmp_path, runs.study(tmp_path / "gone"))
     runs.snakemake(tmp_path, "figures")
     assert (tmp_path / "out/report.html").read_bytes() == (

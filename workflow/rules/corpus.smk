@@ -1,74 +1,39 @@
-step = DOWNLOAD = Step(
-    "download_corpus",
-    dict(path=sources.DOWNLOAD_PATH),
-    estimates.DOWNLOADING,
-    changed=lambda: sources.needs_download(STUDY.corpus),
-)
-
-
 rule download_corpus:
     """speechocean762 from OpenSLR. It is no output, or Snakemake could delete a user's copy."""
     input:
-        step.rerun_if_stale,
+        planned_inputs(plan.download),
     output:
-        record=step.record,
-    log:
-        step.log,
-    benchmark:
-        step.benchmark
-    conda:
-        ENVIRONMENT
-    threads: step.threads
-    resources:
-        **step.resources,
-    params:
-        job=step.job,
+        record=plan.download.record,
+    log: plan.download.log
+    benchmark: plan.download.benchmark
+    conda: ENVIRONMENT
+    threads: threads_of(plan.download)
+    resources: **resources_of(plan.download)
+    params: command=command_of(plan.download)
     localrule: True
-    message:
-        "Downloading speechocean762"
-    shell:
-        RUN_STAGE
-
-
-step = PREPARE = Step(
-    "prepare_corpus",
-    dict(
-        output=RESULTS.root,
-        settings=STUDY.selection,
-        sample_rate=max(recipe.features.sample_rate for recipe in STUDY.recipes),
-    ),
-    lambda _: estimates.preparing(STUDY.corpus),
-    also=named_files(),
-    changed=corpus_changed,
-)
+    message: plan.download.message
+    shell: RUN_STAGE
 
 
 checkpoint prepare_corpus:
     """Read, check, group and split the corpus into one manifest."""
     input:
-        step.rerun_if_stale,
-        download=DOWNLOAD.record if sources.needs_download(STUDY.corpus) else [],
+        planned_inputs(plan.prepare),
+        download=plan.download.record if sources.needs_download(study.corpus) else [],
     output:
-        record=step.record,
-        utterances=RESULTS.utterances,
-        skipped=RESULTS.skipped,
-        groups=RESULTS.groups,
-        scoring_map=RESULTS.scoring_map,
-        summary=RESULTS.summary,
-        sources=RESULTS.sources,
-    log:
-        step.log,
-    benchmark:
-        step.benchmark
-    conda:
-        ENVIRONMENT
-    threads: step.threads
-    resources:
-        **step.resources,
-    params:
-        job=step.job,
+        utterances=layout.utterances,
+        skipped=layout.skipped,
+        groups=layout.groups,
+        scoring_map=layout.scoring_map,
+        summary=layout.summary,
+        sources=layout.sources,
+        record=plan.prepare.record,
+    log: plan.prepare.log
+    benchmark: plan.prepare.benchmark
+    conda: ENVIRONMENT
+    threads: threads_of(plan.prepare)
+    resources: **resources_of(plan.prepare)
+    params: command=command_of(plan.prepare)
     priority: 3
-    message:
-        "Reading the corpus"
-    shell:
-        RUN_STAGE
+    message: plan.prepare.message
+    shell: RUN_STAGE

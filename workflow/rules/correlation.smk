@@ -1,50 +1,17 @@
-step = Step(
-    "correlate",
-    dict(output=RESULTS.root, study=STUDY.model_dump(exclude={"output", "report"})),
-    lambda _: estimates.correlating(
-        corpus_size(), len(group_sizes()) * FOLDS, ALL_ITERATIONS, FOLDS
-    ),
-    # The tables record it.
-    also=version("hmmdiv"),
-)
-
-
 rule correlate:
-    """Gather the tables, and correlate GADD with phone accuracy. The science ends here."""
+    """Gather the jobs' tables, and correlate GADD with phone accuracy. The science ends here."""
     input:
-        step.rerun_if_stale,
-        corpus=[RESULTS.utterances, RESULTS.groups, RESULTS.skipped, RESULTS.summary],
-        cells=tables_of_cells,
-        divergences=[
-            path
-            for recipe in STUDY.recipes
-            for path in RESULTS.divergence_tables(recipe.name).values()
-        ],
-        diagnostics=DIAGNOSTIC_TABLES,
+        planned_inputs(plan.correlate),
+        corpus=[layout.utterances, layout.groups, layout.skipped, layout.summary],
     output:
-        record=step.record,
-        summary=report(RESULTS.conclusion, "../report/summary.rst", category="Summary"),
-        iterations=report(
-            RESULTS.tables / "iterations.tsv", "../report/iterations.rst", category="Tables"
-        ),
-        correlations=report(
-            RESULTS.tables / "correlations.tsv", "../report/correlations.rst", category="Tables"
-        ),
-        measures=RESULTS.tables / "measures.tsv",
-        add=RESULTS.tables / "add.tsv",
-        speakers=RESULTS.tables / "speakers.tsv",
-    log:
-        step.log,
-    benchmark:
-        step.benchmark
-    conda:
-        ENVIRONMENT
-    threads: step.threads
-    resources:
-        **step.resources,
-    params:
-        job=step.job,
-    message:
-        "Correlating GADD with accuracy"
-    shell:
-        RUN_STAGE
+        tables=[shared_table(name) for name in tables_of(study)],
+        summary=report(layout.conclusion, "../report/summary.rst", category="Summary"),
+        record=plan.correlate.record,
+    log: plan.correlate.log
+    benchmark: plan.correlate.benchmark
+    conda: ENVIRONMENT
+    threads: threads_of(plan.correlate)
+    resources: **resources_of(plan.correlate)
+    params: command=command_of(plan.correlate)
+    message: plan.correlate.message
+    shell: RUN_STAGE

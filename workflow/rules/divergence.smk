@@ -1,46 +1,21 @@
-for recipe in STUDY.recipes:
-    step = Step(
-        "measure_divergence",
-        dict(
-            output=RESULTS.root,
-            recipe=recipe.name,
-            folds=STUDY.folds,
-            iterations=recipe.training.iterations,
-            settings=recipe.divergence,
-            seed=STUDY.seed,
-        ),
-        lambda _, recipe=recipe: estimates.measuring(
-            corpus_size(), len(group_sizes()) * FOLDS, recipe
-        ),
-        key=f"measure_divergence/{folder_name(recipe.name)}",
-        name=rule_name("measure_divergence", recipe),
-    )
+for recipe in plan.recipes:
 
     rule:
-        """ADD between every two phones, and GADD, for each group and iteration of a recipe."""
-        name:
-            step.name
+        """ADD between every two phones, and GADD, from the models of each group and iteration."""
+        name: recipe.divergence.name
         input:
-            step.rerun_if_stale,
-            utterances=RESULTS.utterances,
-            groups=RESULTS.groups,
-            models=every_model(recipe),
+            planned_inputs(recipe.divergence),
+            utterances=layout.utterances,
+            groups=layout.groups,
         output:
-            **RESULTS.divergence_tables(recipe.name),
-            record=step.record,
-        log:
-            step.log,
-        benchmark:
-            step.benchmark
-        conda:
-            ENVIRONMENT
-        threads: step.threads
-        resources:
-            **step.resources,
-        params:
-            job=step.job,
+            **layout.divergence_tables(recipe.settings.name),
+            record=recipe.divergence.record,
+        log: recipe.divergence.log
+        benchmark: recipe.divergence.benchmark
+        conda: ENVIRONMENT
+        threads: threads_of(recipe.divergence)
+        resources: **resources_of(recipe.divergence)
+        params: command=command_of(recipe.divergence)
         priority: 2
-        message:
-            f"Measuring ADD and GADD{titled(recipe)}"
-        shell:
-            RUN_STAGE
+        message: recipe.divergence.message
+        shell: RUN_STAGE

@@ -1,66 +1,36 @@
-# The cache may have been emptied since the last run, and a look at it is quick.
-step = COMPILE = Step("compile_kernels", {}, estimates.COMPILING, changed=lambda: True)
-
-
 rule compile_kernels:
     """Compile once, while the corpus is read, and not in every job."""
     input:
-        step.rerun_if_stale,
+        planned_inputs(plan.compile),
     output:
-        record=step.record,
-    log:
-        step.log,
-    benchmark:
-        step.benchmark
-    conda:
-        ENVIRONMENT
-    threads: step.threads
-    resources:
-        **step.resources,
-    params:
-        job=step.job,
+        record=plan.compile.record,
+    log: plan.compile.log
+    benchmark: plan.compile.benchmark
+    conda: ENVIRONMENT
+    threads: threads_of(plan.compile)
+    resources: **resources_of(plan.compile)
+    params: command=command_of(plan.compile)
     priority: 3
-    message:
-        "Compiling the kernels, unless they are cached"
-    shell:
-        RUN_STAGE
+    message: plan.compile.message
+    shell: RUN_STAGE
 
 
-step = Step(
-    "extract_features",
-    lambda wildcards: dict(
-        output=RESULTS.root,
-        settings=STORES[wildcards.store].model_dump(include={"convention", "sample_rate"}),
-    ),
-    lambda _: estimates.extracting(corpus_size()),
-    key="extract_features/{store}",
-    share=cores_up_to(estimates.MAX_THREADS),
-)
+for features, step in plan.stores.values():
 
-
-rule extract_features:
-    """MFCCs with deltas and accelerations, for every utterance."""
-    input:
-        step.rerun_if_stale,
-        utterances=RESULTS.utterances,
-        # An edit to a recording can leave the manifest as it was.
-        recordings=RESULTS.sources,
-        kernels=step.kernels,
-    output:
-        record=step.record,
-        store=RESULTS.root / "features" / "{store}.mfcc",
-    log:
-        step.log,
-    benchmark:
-        step.benchmark
-    conda:
-        ENVIRONMENT
-    threads: step.threads
-    resources:
-        **step.resources,
-    params:
-        job=step.job,
-    message:
-        "Computing features ({wildcards.store})"
-    shell:
-        RUN_STAGE
+    rule:
+        """MFCCs with deltas and accelerations, for every utterance."""
+        name: step.name
+        input:
+            planned_inputs(step),
+            utterances=layout.utterances,
+        output:
+            store=layout.features(features),
+            record=step.record,
+        log: step.log
+        benchmark: step.benchmark
+        conda: ENVIRONMENT
+        threads: threads_of(step)
+        resources: **resources_of(step)
+        params: command=command_of(step)
+        message: step.message
+        shell: RUN_STAGE

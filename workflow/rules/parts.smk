@@ -1,32 +1,21 @@
-for recipe in STUDY.recipes:
-    cell = RESULTS.any_experiment(recipe.name)
-
-    for table in (cell.training, cell.hypotheses) if len(parts_of(recipe)) > 1 else ():
-        step = join_step(recipe, table)
+for recipe in plan.recipes:
+    for step, parts, table in recipe.joins:
 
         rule:
             """One table from those of the jobs that iterations_per_job split a series into."""
-            name:
-                step.name
+            name: step.name
             input:
-                step.rerun_if_stale,
-                parts=step.parts,
+                planned_inputs(step),
+                parts=[part.table for part in parts],
             output:
-                record=step.record,
                 table=table,
-            log:
-                step.log,
-            benchmark:
-                step.benchmark
-            conda:
-                ENVIRONMENT
-            threads: step.threads
-            resources:
-                **step.resources,
-            params:
-                job=step.job,
+                record=step.record,
+            log: step.log
+            benchmark: step.benchmark
+            conda: ENVIRONMENT
+            threads: threads_of(step)
+            resources: **resources_of(step)
+            params: command=command_of(step)
             localrule: True
-            message:
-                f"Joining {table.name} of group {{wildcards.place}}{titled(recipe)}"
-            shell:
-                RUN_STAGE
+            message: step.message
+            shell: RUN_STAGE

@@ -26,8 +26,10 @@ def check(
     from hmmdiv.corpus.sources import needs_download
     from hmmdiv.settings.load import load_study
     from hmmdiv.study.layout import Layout
+    from hmmdiv.study.ownership import require_usable
 
-    study = load_study(configs or [DEFAULT_CONFIG])
+    study = load_study(configs := configs or [DEFAULT_CONFIG])
+    require_usable(study, configs)
     if path := needs_download(study.corpus):
         print(f"The settings are valid. The corpus is not in {path} yet; the study downloads it.")
         return
@@ -37,7 +39,7 @@ def check(
     findings, limit = prepared.findings, None if everything else SHOWN_OF_A_KIND
     lines = [
         *describe(prepared, limit),
-        *write_missing_words(Layout(Path(study.output)).corpus, findings.missing_words),
+        *write_missing_words(Layout(study.output).corpus, findings.missing_words),
         *findings.describe_errors(limit),
         "The study cannot run." if findings.errors else "The study can run.",
     ]

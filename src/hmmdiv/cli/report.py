@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from hmmdiv.errors import InputError
+
 
 class Format(StrEnum):
     png = "png"
@@ -31,9 +33,16 @@ def report(
 ) -> None:
     """Draw the figures and report.html again, from RESULTS/tables alone."""
     from hmmdiv.settings.report import ReportSettings
+    from hmmdiv.study.layout import Layout
+    from hmmdiv.study.ownership import lock
+    from hmmdiv.study.records import guarded
     from hmmdiv.study.stages import draw
 
     settings = ReportSettings.model_validate(
         {"formats": [one.value for one in formats or []], "phone_order": phone_order.value}
     )
-    draw.run(results, settings, min(os.cpu_count() or 1, 4))
+    layout = Layout(results)
+    if not layout.tables.is_dir():
+        raise InputError(f"{results} holds no tables. Give the folder that has tables/ in it.")
+    with lock(layout), guarded(layout, "report"):
+        draw.run(results, settings, min(os.cpu_count() or 1, 4))

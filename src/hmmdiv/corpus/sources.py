@@ -37,22 +37,26 @@ def needs_download(settings: CorpusSettings) -> Path | None:
     )
 
 
-def require_present(settings: CorpusSettings) -> None:
-    """Refuse settings that name files which are not there. A corpus to be downloaded passes."""
+def named_files(settings: CorpusSettings) -> list[tuple[str, Path]]:
+    """Each file or folder that the settings name, with its key."""
     named = [
+        ("path", None if settings.format == "synthetic" else str(corpus_path(settings))),
         *(("speakers", path) for path in settings.speakers),
         *(("lexicon", path) for path in settings.lexicon if path != CMUDICT),
         ("audio", settings.audio),
         ("phone_map", settings.phone_map),
         ("scoring_map", settings.scoring_map),
     ]
-    if settings.format != "synthetic" and not needs_download(settings):
-        named.insert(0, ("path", str(corpus_path(settings))))
+    return [(key, Path(path).expanduser()) for key, path in named if isinstance(path, str)]
+
+
+def require_present(settings: CorpusSettings) -> None:
+    """Refuse settings that name files which are not there. A corpus to be downloaded passes."""
     missing = [
         f"corpus.{key}: {path} does not exist. Correct the path"
-        + ("." if Path(path).is_absolute() else f", which starts at {Path.cwd()}.")
-        for key, path in named
-        if isinstance(path, str) and not Path(path).expanduser().exists()
+        + ("." if path.is_absolute() else f", which starts at {Path.cwd()}.")
+        for key, path in named_files(settings)
+        if not path.exists() and not (key == "path" and needs_download(settings))
     ]
     if missing:
         raise InputError("\n".join(missing))

@@ -1,11 +1,23 @@
 """Files that appear whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 _PREFIX = ".partial-"
+
+_guards: list[Callable[[Path, Path], None]] = []
+
+
+@contextmanager
+def guarded_by(guard: Callable[[Path, Path], None]) -> Iterator[None]:
+    """Within the block, call guard(finished temporary file, path) just before each renaming."""
+    _guards.append(guard)
+    try:
+        yield
+    finally:
+        _guards.remove(guard)
 
 
 @contextmanager
@@ -16,6 +28,8 @@ def written_whole(path: Path) -> Iterator[Path]:
     partial = path.with_name(f"{_PREFIX}{os.urandom(4).hex()}-{path.name}")
     try:
         yield partial
+        for guard in _guards:
+            guard(partial, path)
         partial.replace(path)
     except OSError as error:
         # A failed write names no file, and a failed open one that the user never asked for.

@@ -1,6 +1,8 @@
 """A study's utterances with their stored features, by group and side of the split."""
 
-from hmmdiv.corpus.manifest import Split, read_manifest
+from collections.abc import Iterator
+
+from hmmdiv.corpus.manifest import Split, Utterance, read_manifest
 from hmmdiv.features.store import FeatureStore
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.settings.features import FeatureSettings
@@ -22,3 +24,8 @@ class StoredDataset:
             u for u in self._utterances if u.split_in(fold) == split and group in (None, u.group)
         ]
         return Dataset(chosen, self._store, self._threads)
+
+
+def training_utterances(layout: Layout, fold: int | None) -> Iterator[Utterance]:
+    """Yields the training utterances of all groups. The manifest is read only when they are."""
+    yield from (u for u in read_manifest(layout.utterances) if u.split_in(fold) == "train")

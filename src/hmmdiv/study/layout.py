@@ -1,11 +1,45 @@
-"""Where everything is under a study's output folder. The workflow and the stages both ask here."""
+"""Where everything is under a study's output folder, and which tables there are."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from hmmdiv.files.tsv import read_rows
+from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.names import folder_name
+from hmmdiv.settings.study import Study
+
+EVERY_STUDY = (
+    *("iterations", "speakers", "measures", "add", "closer", "correlations"),
+    *("groups", "common", "across_groups", "group_differences", "group_tests", "skipped"),
+    *("recipe_differences", "recipe_ranks", "phones", "confusions", "pairs", "phone_correlations"),
+    *("settings", "corpus", "versions"),
+)
+CROSS_GROUPS = ("cross_groups", "cross_add")
+DURATIONS = ("durations", "states")
+DEPENDENCE = ("autocovariance", "information", "neighbours")
+TABLES = (*EVERY_STUDY, "warps", "tuning", *CROSS_GROUPS, "aligned", *DURATIONS, *DEPENDENCE)
+"""Every table that a study can have in tables/."""
+
+POOLED = "all.groups"
+"""The folder of the models that all groups train together. No group's folder has a dot."""
+
+
+def diagnosed_tables(settings: DiagnosticsSettings) -> tuple[str, ...]:
+    """Returns the names of the tables that the stage `diagnose` writes."""
+    names = DURATIONS * settings.durations + DEPENDENCE * settings.dependence
+    return ("aligned", *names) if names else ()
+
+
+def tables_of(study: Study) -> tuple[str, ...]:
+    """Returns the names of the tables that this study's settings ask for."""
+    return (
+        EVERY_STUDY
+        + ("warps",) * any(recipe.features.warp for recipe in study.recipes)
+        + ("tuning",) * any(recipe.recognition.tune for recipe in study.recipes)
+        + CROSS_GROUPS * study.diagnostics.cross_groups
+        + diagnosed_tables(study.diagnostics)
+    )
 
 
 @dataclass(frozen=True)
@@ -16,8 +50,12 @@ class Experiment:
     fold: int | None
     folder: Path
 
+    def checkpoint(self, iteration: int) -> Path:
+        """The models as training left them after an iteration."""
+        return self.folder / "checkpoints" / f"{iteration:02}.npz"
+
     def models(self, iteration: int) -> Path:
-        """The model set after an iteration."""
+        """The same models with the bigram and weights that recognition used. Users take these."""
         return self.folder / "models" / f"{iteration:02}.npz"
 
     @property
@@ -27,7 +65,7 @@ class Experiment:
 
     @property
     def hypotheses(self) -> Path:
-        """What was heard in each test utterance at each iteration, with its errors."""
+        """The hypothesis for each test utterance at each iteration, with its errors."""
         return self.folder / "hypotheses.tsv"
 
     @property
@@ -41,8 +79,13 @@ class Experiment:
         return self.folder / "warps.tsv"
 
     def fits(self, iteration: int) -> Path:
-        """In the pool of all groups: each group's row of the log of an iteration."""
+        """Of the pooled models: each group's row of the log of an iteration."""
         return self.folder / "fits" / f"{iteration:02}.tsv"
+
+    @property
+    def tuning(self) -> Path:
+        """Of the pooled models: the held-out accuracy of each weight and penalty, best first."""
+        return self.folder / "tuning.tsv"
 
     def part(self, table: Path, iterations: range) -> Path:
         """The rows of one of the tables above that a job of a few iterations writes."""
@@ -52,8 +95,8 @@ class Experiment:
 class Layout:
     """A study's output folder."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path | str) -> None:
+        self.root = root = Path(root).expanduser()
         self.corpus = root / "corpus"
         self.utterances = self.corpus / "utterances.tsv"
         self.skipped = self.corpus / "skipped.tsv"
@@ -61,6 +104,8 @@ class Layout:
         self.scoring_map = self.corpus / "scoring_map.tsv"
         self.sources = self.corpus / "sources.tsv"
         self.summary = self.corpus / "summary.json"
+        self.stores = root / "features"
+        self.recipes = root / "recipes"
         self.tables = root / "tables"
         self.figures = root / "figures"
         self.report = root / "report.html"
@@ -71,52 +116,71 @@ class Layout:
         self.logs = root / "logs"
         self.benchmarks = root / "benchmarks"
         self.jobs = root / "jobs"
+        self.private = root / ".hmmdiv"
+
+    @property
+    def entries(self) -> list[Path]:
+        """The files and folders directly under the root that a run writes in place."""
+        working = [self.corpus, self.stores, self.recipes, self.jobs, self.logs, self.benchmarks]
+        return [*working, self.tables, self.figures, self.report, self.config]
+
+    def table(self, name: str) -> Path:
+        """One of TABLES."""
+        return self.tables / f"{name}.tsv"
 
     def features(self, settings: FeatureSettings) -> Path:
         """The store that every recipe with these stored features shares."""
-        return self.root / "features" / f"{settings.convention}-{settings.sample_rate}.mfcc"
+        return self.stores / f"{settings.store_name}.mfcc"
 
     def recipe(self, recipe: str) -> Path:
         """The folder of one recipe's models and hypotheses."""
-        return self.root / "recipes" / folder_name(recipe)
+        return self.recipes / folder_name(recipe)
 
-    def experiment(self, recipe: str, group: str, fold: int | None) -> Experiment:
-        """One series of models."""
-        folder = self.recipe(recipe) / folder_name(group)
-        return Experiment(group, fold, folder if fold is None else folder / f"fold-{fold}")
-
-    def pool(self, recipe: str, fold: int | None) -> Experiment:
-        """The series trained on all groups together. No group's folder has a dot in its name."""
-        folder = self.recipe(recipe) / "all.groups"
-        return Experiment("", fold, folder if fold is None else folder / f"fold-{fold}")
-
-    def tuning(self, recipe: str, fold: int | None) -> Path:
-        """The held-out accuracy of each bigram weight and penalty that was tried, best first."""
-        return self.pool(recipe, fold).folder / "tuning.tsv"
+    def recipe_tables(self, recipe: str, names: tuple[str, ...]) -> dict[str, Path]:
+        """One recipe's working copies of these tables, by name."""
+        return {name: self.recipe(recipe) / f"{name}.tsv" for name in names}
 
     def divergence_tables(self, recipe: str) -> dict[str, Path]:
         """What `measure_divergence` writes, by name."""
-        names = ("add", "measures", "phones", "common")
-        return {name: self.recipe(recipe) / f"{name}.tsv" for name in names}
+        return self.recipe_tables(recipe, ("add", "measures", "phones", "common"))
+
+    def experiment(self, recipe: str, group: str, fold: int | None) -> Experiment:
+        """One group's series of models."""
+        return Experiment(group, fold, self.recipe(recipe) / in_fold(folder_name(group), fold))
+
+    def pooled(self, recipe: str, fold: int | None) -> Experiment:
+        """The series that is trained on all groups together."""
+        return Experiment("", fold, self.recipe(recipe) / in_fold(POOLED, fold))
+
+    def experiment_at(self, recipe: str, directory: str) -> Experiment:
+        """The series in the folder GROUP or GROUP/fold-K. Needs the prepared corpus."""
+        names = {folder_name(row["group"]): row["group"] for row in read_rows(self.groups)}
+        return self.experiment(recipe, names[directory.partition("/")[0]], fold_of(directory))
+
+    def experiments(self, recipe: str, folds: int | None) -> list[Experiment]:
+        """Every group's series of one recipe, in the groups' order. Needs the prepared corpus."""
+        return [
+            self.experiment(recipe, row["group"], fold)
+            for row in read_rows(self.groups)
+            for fold in fold_numbers(folds)
+        ]
 
     def folding(self) -> dict[str, str]:
         """What each phone of the scoring map is scored as. Needs the prepared corpus."""
         return {row["phone"]: row["scored_as"] for row in read_rows(self.scoring_map)}
 
-    def any_experiment(self, recipe: str) -> Experiment:
-        """The pattern of a recipe's series, with Snakemake's wildcard `place` for the folder."""
-        return Experiment("", None, self.recipe(recipe) / "{place}")
 
-    def experiment_at(self, recipe: str, place: str) -> Experiment:
-        """The series in the folder GROUP or GROUP/fold-K. Needs the prepared corpus."""
-        folder, _, fold = place.partition("/fold-")
-        names = {folder_name(row["group"]): row["group"] for row in read_rows(self.groups)}
-        return self.experiment(recipe, names[folder], int(fold) if fold else None)
+def fold_numbers(folds: int | None) -> list[int | None]:
+    """Returns the folds from 1, or a single None for a study with one split."""
+    return [*range(1, folds + 1)] if folds else [None]
 
-    def experiments(self, recipe: str, folds: int | None) -> list[Experiment]:
-        """Every series of one recipe, in the order of the groups. Needs the prepared corpus."""
-        return [
-            self.experiment(recipe, row["group"], fold)
-            for row in read_rows(self.groups)
-            for fold in (range(1, folds + 1) if folds else [None])
-        ]
+
+def in_fold(folder: str, fold: int | None) -> str:
+    """Returns the directory of an experiment within its recipe's folder."""
+    return folder if fold is None else f"{folder}/fold-{fold}"
+
+
+def fold_of(directory: str) -> int | None:
+    """Returns the fold that `in_fold` put in a directory's name."""
+    fold = directory.partition("/fold-")[2]
+    return int(fold) if fold else None

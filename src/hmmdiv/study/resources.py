@@ -55,9 +55,35 @@ class Size(NamedTuple):
         return self.train_utterances + self.test_utterances
 
 
-def group_sizes(groups_tsv: Path) -> dict[str, Size]:
-    """Each group's size by its folder's name. Empty until the corpus has been read."""
-    return _read_sizes(groups_tsv, stamp(str(groups_tsv)))
+class Sizes(NamedTuple):
+    """How much a study has to do. Groups have no size until the corpus has been read."""
+
+    groups_tsv: Path
+    folds: int
+    recipes: int
+
+    @property
+    def groups(self) -> dict[str, Size]:
+        """Each group's size, by its folder's name."""
+        return _read_sizes(self.groups_tsv, stamp(str(self.groups_tsv)))
+
+    @property
+    def corpus(self) -> Size:
+        """The size of all groups together."""
+        return Size(*map(sum, zip(*self.groups.values(), strict=True)))
+
+    @property
+    def experiments(self) -> int:
+        """How many series of models each recipe trains."""
+        return len(self.groups) * self.folds
+
+    def group(self, directory: str) -> Size:
+        """Returns the size of an experiment's group."""
+        return self.groups.get(directory.partition("/")[0], Size())
+
+    def share(self, directory: str) -> float:
+        """Returns an experiment's part of all the speech, so that groups finish together."""
+        return self.group(directory).hours / (self.corpus.hours * self.folds * self.recipes or 1)
 
 
 # Snakemake asks again for every waiting job, every second.
@@ -70,11 +96,6 @@ def _read_sizes(groups_tsv: Path, _version: Stamp) -> dict[str, Size]:
         )
         for row in (read_rows(groups_tsv) if groups_tsv.exists() else [])
     }
-
-
-def total(sizes: dict[str, Size]) -> Size:
-    """The size of all groups together."""
-    return Size(*map(sum, zip(*sizes.values(), strict=True)))
 
 
 TRIVIAL = Cost(100, 1)
@@ -124,40 +145,46 @@ def tuning(corpus: Size, recipe: RecipeSections) -> Cost:
     return Cost(megabytes, seconds + 10 * corpus.train_hours)
 
 
-def measuring(corpus: Size, series: int, recipe: RecipeSections) -> Cost:
+def measuring(sizes: Sizes, recipe: RecipeSections) -> Cost:
     """All of a recipe's series of models."""
+    corpus, series = sizes.corpus, sizes.experiments
     each = sum((recipe.model.states * count / 24) ** 2 + 0.3 for count in _mixtures(recipe))
     slow = sum({"matched": 10, "sampled": 50}.get(name, 1) for name in recipe.divergence.methods)
     return Cost(300 + 2 * series, 2 + 1e-4 * corpus.utterances + 0.05 * series * each * slow)
 
 
-def cross_testing(corpus: Size, groups: int, folds: int, recipe: RecipeSections) -> Cost:
+def cross_testing(sizes: Sizes, recipe: RecipeSections) -> Cost:
     """Every group's final models on all test speech."""
-    last = range(recipe.training.iterations, recipe.training.iterations + 1)
-    megabytes, seconds = recognising(corpus, corpus, recipe, last)
-    return Cost(megabytes + 2 * groups * folds, groups * folds * (seconds + 0.02 * groups))
+    megabytes, seconds = _last_pass(sizes.corpus, recipe)
+    series = sizes.experiments
+    return Cost(megabytes + 2 * series, series * (seconds + 0.02 * len(sizes.groups)))
 
 
-def diagnosing(corpus: Size, groups: int, folds: int, recipe: RecipeSections) -> Cost:
+def diagnosing(sizes: Sizes, recipe: RecipeSections) -> Cost:
     """One alignment of all test speech, and statistics on a sample of each group's."""
-    last = range(recipe.training.iterations, recipe.training.iterations + 1)
-    megabytes, seconds = recognising(corpus, corpus, recipe, last)
-    return Cost(megabytes + 200, folds * (3 * seconds + 3 * groups))
+    megabytes, seconds = _last_pass(sizes.corpus, recipe)
+    return Cost(megabytes + 200, 3 * (sizes.folds * seconds + sizes.experiments))
 
 
-def correlating(corpus: Size, series: int, iterations: int, folds: int) -> Cost:
-    """`iterations` is the sum over recipes, and `series` the number of one recipe's."""
-    hypotheses = corpus.test_utterances * folds * iterations
-    matrices = series * iterations
-    megabytes = 250 + 0.002 * corpus.utterances + 0.0008 * hypotheses + 0.7 * matrices
+def correlating(sizes: Sizes, iterations: int) -> Cost:
+    """`iterations` is the sum over recipes."""
+    hypotheses = sizes.corpus.test_utterances * sizes.folds * iterations
+    matrices = sizes.experiments * iterations
+    megabytes = 250 + 0.002 * sizes.corpus.utterances + 0.0008 * hypotheses + 0.7 * matrices
     return Cost(megabytes, 3 + 4e-5 * hypotheses + 0.03 * matrices)
 
 
-def drawing(groups: int, iterations: int, recipes: int) -> Cost:
+def drawing(sizes: Sizes, iterations: int) -> Cost:
     """`iterations` is the sum over recipes."""
-    cost = Cost(250 + 0.5 * groups * iterations, 5 + groups * recipes)
+    groups = len(sizes.groups)
+    cost = Cost(250 + 0.5 * groups * iterations, 5 + groups * sizes.recipes)
     # Figures are drawn by processes, not threads.
     return cost._replace(megabytes=cost.megabytes + 250 * cost.threads)
+
+
+def _last_pass(corpus: Size, recipe: RecipeSections) -> Cost:
+    last = recipe.training.iterations
+    return recognising(corpus, corpus, recipe, range(last, last + 1))
 
 
 def _reading(corpus: Size, group: Size) -> float:

@@ -4,3 +4,5 @@ rerun-incomplete: true
 rerun-triggers: mtime
 # The default scheduler starts a solver for each choice of jobs.
 scheduler: greedy
+# hmmdiv locks the output itself, wherever the run starts, and a kill leaves no lock behind.
+nolock: true

@@ -1,4 +1,7 @@
-"""`python -m hmmdiv.study.stages STAGE JOB [THREADS]` calls that stage with the JSON in JOB."""
+"""`python -m hmmdiv.study.stages STAGE ARGUMENTS [THREADS [RECORD]]` calls a stage's `run`.
+
+ARGUMENTS and RECORD are JSON, as `Job.command` writes them.
+"""
 
 import atexit
 import ctypes
@@ -9,26 +12,27 @@ import inspect
 import json
 import os
 import sys
+from contextlib import nullcontext
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from typing import Any
 
 from hmmdiv.errors import InputError
+from hmmdiv.parallel import start_blas_on_one_thread
+from hmmdiv.study.records import Record
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def main(stage: str, job: str, threads: str = "1") -> int:
+def main(stage: str, arguments: str, threads: str = "1", record: str | None = None) -> int:
     """Run one stage. A fault in the user's input ends it with the message alone."""
-    # BLAS rounds differently on several threads, so stages run their own threads over fixed
-    # chunks. The libraries read these variables when the stage imports them.
-    for library in ("OPENBLAS_NUM", "MKL_NUM", "OMP_NUM", "VECLIB_MAXIMUM"):
-        os.environ[f"{library}_THREADS"] = "1"
+    start_blas_on_one_thread()
     _keep_freed_memory()
     # Imports make many objects and no garbage, and the stages make few cycles.
     gc.set_threshold(200_000)
     try:
-        _call(stage, json.loads(job), threads)
+        with Record(*json.loads(record)).kept() if record else nullcontext():
+            _call(stage, json.loads(arguments), threads)
     except (InputError, OSError) as error:
         print(f"Error: {_described(error)}", file=sys.stderr)
         return 1

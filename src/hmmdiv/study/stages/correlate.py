@@ -10,10 +10,10 @@ from hmmdiv.analysis.summary import summary_text
 from hmmdiv.analysis.tables import write_table
 from hmmdiv.files.whole import write_text
 from hmmdiv.settings.study import Study
-from hmmdiv.study import diagnostic_tables
+from hmmdiv.study.earlier import drop_if_same
 from hmmdiv.study.layout import Layout
 from hmmdiv.study.tables import corpus, provenance
-from hmmdiv.study.tables.adaptation import TABLES, gather_adaptation
+from hmmdiv.study.tables.adaptation import gather_adaptation
 from hmmdiv.study.tables.diagnostics import gather_diagnostics
 from hmmdiv.study.tables.recipes import gather_recipe, with_pseudonyms
 
@@ -23,13 +23,10 @@ def run(output: Path, study: Study) -> None:
     layout = Layout(output)
     tables = with_statistics(_gather(layout, study), study)
     tables |= gather_diagnostics(layout, study) | gather_adaptation(layout, study)
-    layout.conclusion.unlink(missing_ok=True)
-    # The report shows whatever it finds, so none may be left from other settings.
-    for name in (*diagnostic_tables.EVERY, *TABLES):
-        (layout.tables / f"{name}.tsv").unlink(missing_ok=True)
     for name, table in tables.items():
-        write_table(layout.tables / f"{name}.tsv", table)
+        write_table(layout.table(name), table)
     write_text(layout.conclusion, summary_text(tables))
+    drop_if_same(layout)
     print(f"Wrote {len(tables)} tables.", file=sys.stderr)
 
 

@@ -17,17 +17,15 @@ from hmmdiv.files.tsv import write_rows
 from hmmdiv.inference.bigram import perplexity
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.decode import Decoder
-from hmmdiv.inference.loop import phone_loop
 from hmmdiv.inference.phone_errors import Errors
 from hmmdiv.inference.scoring import Scorer
+from hmmdiv.inference.search import decoder_of
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.storage import read_models
 from hmmdiv.settings.divergence import DivergenceSettings
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.study.datasets import StoredDataset
-from hmmdiv.study.diagnostic_tables import cross_tables
-from hmmdiv.study.layout import Experiment, Layout
-from hmmdiv.study.search import study_bigram, tuned
+from hmmdiv.study.layout import CROSS_GROUPS, Experiment, Layout
 
 SCORE_COLUMNS = (
     *("group", "fold", "other", "speaker"),
@@ -56,15 +54,14 @@ def run(
         experiment: read_models(experiment.models(last))
         for experiment in layout.experiments(recipe, folds)
     }
-    paths = cross_tables(layout, recipe)
-    scores = _scores(layout, recipe, final, settings, threads)
+    paths = layout.recipe_tables(recipe, CROSS_GROUPS)
+    scores = _scores(layout, final, settings, threads)
     write_rows(paths["cross_groups"], SCORE_COLUMNS, scores)
     write_rows(paths["cross_add"], ADD_COLUMNS, _distances(final, settings.divergence, seed))
 
 
 def _scores(
     layout: Layout,
-    recipe: str,
     final: Mapping[Experiment, ModelSet],
     settings: RecipeSections,
     threads: int,
@@ -72,14 +69,12 @@ def _scores(
     """A speaker has one side and one fold in all groups, so no model of that fold has met them."""
     stored, folding = StoredDataset(layout, settings.features, threads), layout.folding()
     for experiment, models in final.items():
-        search = tuned(settings.recognition, layout, recipe, experiment.fold)
-        bigram = study_bigram(models, search, layout, experiment.fold)
-        grammar = phone_loop(bigram, search.bigram_weight, search.insertion_penalty)
-        decoder = Decoder(models, grammar)
+        assert models.bigram is not None
+        decoder = decoder_of(models)
         for other, tested in stored.side("test", experiment.fold).by_group().items():
             dataset = adapted(models, tested)
-            surprise = round(perplexity(bigram, tested.utterances), 4)
-            scorer = Scorer(dataset.utterances, folding, search.pronunciations)
+            surprise = round(perplexity(models.bigram, tested.utterances), 4)
+            scorer = Scorer(dataset.utterances, folding, settings.recognition.pronunciations)
             for speaker, counts in _errors_by_speaker(decoder, dataset, scorer).items():
                 yield experiment.group, experiment.fold, other, speaker, *counts.tolist(), surprise
         where = f", fold {experiment.fold}" if experiment.fold else ""

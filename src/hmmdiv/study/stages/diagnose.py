@@ -18,8 +18,7 @@ from hmmdiv.model.storage import read_models
 from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.study.datasets import StoredDataset
-from hmmdiv.study.diagnostic_tables import diagnosed_tables
-from hmmdiv.study.layout import Layout
+from hmmdiv.study.layout import Layout, diagnosed_tables
 
 COLUMNS = {
     "aligned": ("utterances", "unaligned", "speech_frames"),
@@ -46,19 +45,19 @@ def run(
     """Write the tables that `settings` ask for in the recipe's folder."""
     layout = Layout(output)
     stored = StoredDataset(layout, features, threads)
-    paths = diagnosed_tables(layout, recipe, settings)
+    paths = layout.recipe_tables(recipe, diagnosed_tables(settings))
     tables: dict[str, list[tuple[object, ...]]] = {name: [] for name in paths}
     for experiment in layout.experiments(recipe, folds):
-        models = read_models(experiment.models(iteration))
+        models = read_models(experiment.checkpoint(iteration))
         dataset = stored.side("test", experiment.fold, experiment.group)
         rng = np.random.default_rng(
             [seed, zlib.crc32(experiment.group.encode()), experiment.fold or 0]
         )
         for name, rows in _diagnosed(models, dataset, settings, rng).items():
             tables[name] += [(experiment.group, experiment.fold, *row) for row in rows]
-        place = experiment.folder.relative_to(layout.recipe(recipe))
+        directory = experiment.folder.relative_to(layout.recipe(recipe))
         *_, tested, unaligned, _ = tables["aligned"][-1]
-        print(f"{recipe}/{place}: {unaligned} of {tested} not aligned", file=sys.stderr)
+        print(f"{recipe}/{directory}: {unaligned} of {tested} not aligned", file=sys.stderr)
     for name, path in paths.items():
         write_rows(path, ("group", "fold", *COLUMNS[name]), tables[name])
 

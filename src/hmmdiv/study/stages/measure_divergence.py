@@ -47,14 +47,16 @@ def run(
     layout = Layout(output)
     paths, experiments = layout.divergence_tables(recipe), layout.experiments(recipe, folds)
     methods = with_bound(settings.methods)
-    final = {experiment: read_models(experiment.models(iterations)) for experiment in experiments}
+    final = {
+        experiment: read_models(experiment.checkpoint(iterations)) for experiment in experiments
+    }
     phones = _measured_phones(final, settings.min_examples)
     pairs = {group: [*map(_line_start, product(names, names))] for group, names in phones.items()}
 
     def measure_one(job: tuple[Experiment, int]) -> tuple[str, list[Row]]:
         experiment, iteration = job
         key = (experiment.group, experiment.fold, iteration)
-        models = read_models(experiment.models(iteration)).select(phones[experiment.group])
+        models = read_models(experiment.checkpoint(iteration)).select(phones[experiment.group])
         add, values = measure_models(models, methods, seed)
         lines = (_add_lines((*key, method), pairs[experiment.group], add[method]) for method in add)
         return "".join(lines), [(*key, name, *_cells(value)) for name, value in values.items()]

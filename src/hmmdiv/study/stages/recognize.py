@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hmmdiv.adaptation.on_demand import AdaptingDataset
-from hmmdiv.files.tsv import write_rows
+from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.inference.bigram import perplexity
-from hmmdiv.inference.decode import Decoder
-from hmmdiv.inference.loop import phone_loop
 from hmmdiv.inference.phone_errors import Errors
 from hmmdiv.inference.scoring import Scorer, accuracy
-from hmmdiv.model.storage import read_models
+from hmmdiv.inference.search import decoder_of, search_setter
+from hmmdiv.model.model_set import SearchWeights
+from hmmdiv.model.storage import read_models, save_models
 from hmmdiv.settings.recipe import RecognitionSettings
-from hmmdiv.study.datasets import StoredDataset
+from hmmdiv.study.datasets import StoredDataset, training_utterances
 from hmmdiv.study.layout import Layout
-from hmmdiv.study.search import record_search, study_bigram, tuned
 
 COLUMNS = ("iteration", "utterance", "reference", "hypothesis", *Errors._fields, "reference_phones")
 
@@ -23,41 +22,46 @@ COLUMNS = ("iteration", "utterance", "reference", "hypothesis", *Errors._fields,
 def run(
     output: Path,
     recipe: str,
-    place: str,
+    directory: str,
     settings: RecognitionSettings,
     first: int,
     last: int,
     table: Path,
     threads: int = 1,
 ) -> None:
-    """Write the hypotheses and errors of iterations `first` to `last` as `table`."""
+    """Write the hypotheses of iterations `first` to `last` as `table`, and the models as used."""
     layout = Layout(output)
-    experiment = layout.experiment_at(recipe, place)
-    models = read_models(experiment.models(first))
+    experiment = layout.experiment_at(recipe, directory)
+    models = read_models(experiment.checkpoint(first))
     assert models.features is not None
     stored = StoredDataset(layout, models.features, threads, experiment.group)
     tested = stored.side("test", experiment.fold)
     dataset = AdaptingDataset(tested)
-    settings = tuned(settings, layout, recipe, experiment.fold)
-    bigram = study_bigram(models, settings, layout, experiment.fold)
-    grammar = phone_loop(bigram, settings.bigram_weight, settings.insertion_penalty)
+    if settings.tune:
+        best, *_ = read_rows(layout.pooled(recipe, experiment.fold).tuning)
+        settings = settings.model_copy(update={k: float(best[k]) for k in SearchWeights._fields})
+    with_search = search_setter(models, settings, training_utterances(layout, experiment.fold))
     scorer = Scorer(tested.utterances, layout.folding(), settings.pronunciations)
 
     def rows() -> Iterator[tuple[object, ...]]:
         for iteration in range(first, last + 1):
-            current = read_models(experiment.models(iteration))
-            scored = scorer.score(Decoder(current, grammar).transcribe(dataset.adapted_to(current)))
+            current = with_search(read_models(experiment.checkpoint(iteration)))
+            save_models(current, experiment.models(iteration))
+            scored = scorer.score(decoder_of(current).transcribe(dataset.adapted_to(current)))
             for utterance, one in zip(tested.utterances, scored, strict=True):
                 texts = " ".join(one.reference), " ".join(one.hypothesis)
                 yield iteration, utterance.name, *texts, *one.errors, one.reference_phones
             print(
-                f"{recipe}/{place}: iteration {iteration}, accuracy {accuracy(scored):.2f}",
+                f"{recipe}/{directory}: iteration {iteration}, accuracy {accuracy(scored):.2f}",
                 file=sys.stderr,
             )
 
     write_rows(table, COLUMNS, rows())
     if first == 1:
-        record_search(experiment, settings, perplexity(bigram, tested.utterances))
+        used = with_search(models)
+        assert used.bigram is not None and used.search is not None
+        row = round(perplexity(used.bigram, tested.utterances), 4), settings.bigram, *used.search
+        write_rows(experiment.bigram, ("perplexity", "bigram", *SearchWeights._fields), [row])
     if first == 1 and models.features.warp:
         sides = {"train": AdaptingDataset(stored.side("train", experiment.fold)), "test": dataset}
         warps = (

@@ -17,7 +17,7 @@ from hmmdiv.training.series import train_group
 def run(
     output: Path,
     recipe: str,
-    place: str,
+    directory: str,
     settings: RecipeSections,
     first: int,
     last: int,
@@ -26,26 +26,28 @@ def run(
 ) -> None:
     """Write the models of iterations `first` to `last`, and their log as `table`."""
     layout = Layout(output)
-    experiment = layout.experiment_at(recipe, place)
+    experiment = layout.experiment_at(recipe, directory)
     group, fold = experiment.group, experiment.fold
     dataset = StoredDataset(layout, settings.features, threads, group).side("train", fold)
     data = TranscribedDataset(dataset)
-    pool, shared = layout.pool(recipe, fold), settings.training.pooled_iterations
+    pool, shared = layout.pooled(recipe, fold), settings.training.pooled_iterations
 
     rows: list[Row] = []
     if copied := range(first, min(last, shared) + 1):
-        as_the_groups = with_transcripts(dataset.utterances)
+        for_the_group = with_transcripts(dataset.utterances)
         for number in copied:
-            save_models(as_the_groups(read_models(pool.models(number))), experiment.models(number))
+            save_models(
+                for_the_group(read_models(pool.models(number))), experiment.checkpoint(number)
+            )
             rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]
 
     if own := range(max(first, shared + 1), last + 1):
         pooled = read_models(pool.models(shared)) if settings.pools_groups else None
-        previous = read_models(experiment.models(first - 1)) if first > shared + 1 else None
+        previous = read_models(experiment.checkpoint(first - 1)) if first > shared + 1 else None
         for iteration in train_group(data, settings, own, pooled, previous):
-            save_models(iteration.models, experiment.models(iteration.number))
+            save_models(iteration.models, experiment.checkpoint(iteration.number))
             rows.append(log_row(iteration, settings.training.mmi_iterations > 0))
-            print(f"{recipe}/{place}: {log_line(rows[-1])}", file=sys.stderr)
+            print(f"{recipe}/{directory}: {log_line(rows[-1])}", file=sys.stderr)
         for name in iteration.fit.unaligned:
             print(
                 f'Utterance "{name}" has too few frames for its states: not used.', file=sys.stderr

@@ -8,7 +8,7 @@ from hmmdiv.inference.posteriors import TranscribedDataset
 from hmmdiv.model.storage import read_models, save_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.study.datasets import StoredDataset
-from hmmdiv.study.layout import Layout
+from hmmdiv.study.layout import Layout, fold_of
 from hmmdiv.study.training_log import log_line, log_row
 from hmmdiv.training.flat_start import flat_start
 from hmmdiv.training.schedule import train
@@ -17,7 +17,7 @@ from hmmdiv.training.schedule import train
 def run(
     output: Path,
     recipe: str,
-    fold: int | None,
+    directory: str,
     settings: RecipeSections,
     first: int,
     last: int,
@@ -27,8 +27,8 @@ def run(
 
     Iteration 0 is the flat start, which holds the reference for every group's warps.
     """
-    layout = Layout(output)
-    pool = layout.pool(recipe, fold)
+    layout, fold = Layout(output), fold_of(directory)
+    pool = layout.pooled(recipe, fold)
     dataset = StoredDataset(layout, settings.features, threads).side("train", fold)
     data, utterances = TranscribedDataset(dataset), dataset.utterances
     if first == 0:

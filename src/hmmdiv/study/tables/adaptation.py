@@ -24,7 +24,7 @@ def gather_adaptation(layout: Layout, study: Study) -> dict[str, pd.DataFrame]:
                 warps.append({"recipe": recipe.name, "group": group, **own})
         if recipe.recognition.tune:
             for fold in dict.fromkeys(experiment.fold for experiment in experiments):
-                best = read_table(layout.tuning(recipe.name, fold)).iloc[0]
+                best = read_table(layout.pooled(recipe.name, fold).tuning).iloc[0]
                 tuning.append({"recipe": recipe.name, "fold": fold, **best})
     found = zip(TABLES, (warps, tuning), strict=True)
     return {name: pd.DataFrame(rows) for name, rows in found if rows}

@@ -9,8 +9,7 @@ from hmmdiv.analysis.folds import average_folds
 from hmmdiv.analysis.tables import read_table
 from hmmdiv.model.dependence import least_states
 from hmmdiv.settings.study import Study
-from hmmdiv.study.diagnostic_tables import cross_tables, diagnosed_tables
-from hmmdiv.study.layout import Layout
+from hmmdiv.study.layout import CROSS_GROUPS, Layout, diagnosed_tables
 from hmmdiv.study.tables.recipes import with_pseudonyms
 
 # What names a row besides its recipe and group, and the counts, which add up over folds.
@@ -27,11 +26,9 @@ _POOLING = {
 def gather_diagnostics(layout: Layout, study: Study) -> dict[str, pd.DataFrame]:
     """By name. There are none unless the settings ask for them."""
     parts: dict[str, list[pd.DataFrame]] = {}
+    names = diagnosed_tables(study.diagnostics) + CROSS_GROUPS * study.diagnostics.cross_groups
     for recipe in study.recipes:
-        paths = diagnosed_tables(layout, recipe.name, study.diagnostics)
-        if study.diagnostics.cross_groups:
-            paths |= cross_tables(layout, recipe.name)
-        for name, path in paths.items():
+        for name, path in layout.recipe_tables(recipe.name, names).items():
             table = read_table(path)
             table.insert(0, "recipe", recipe.name)
             parts.setdefault(name, []).append(table)
