@@ -174,7 +174,8 @@ def add_optional_tables(output):
         rows["warps"].append([*key, 10, *np.sort(rng.uniform(0.8, 1.2, 5))])
         for other in groups:
             loss = rng.uniform(1, 20) * (other != key[1])
-            rows["cross_groups"].append([*key, other, 70 - loss, -loss, -loss - 1, 1 - loss, 9, ""])
+            difference = np.array([0, -1, 1, -2, 2]) - loss
+            rows["cross_groups"].append([*key, other, 70 - loss, *difference, 0.02, 9, ""])
             rows["cross_add"] += [[*key, other, m, phones[0], 90 + 30 * loss, ""] for m in METHODS]
         for phone in phones:
             shape = frames**2 * np.exp(-frames / rng.uniform(2, 5))
@@ -193,7 +194,8 @@ def add_optional_tables(output):
 
 _OPTIONAL = {
     "warps": "speakers least lower_quartile median upper_quartile most",
-    "cross_groups": "other accuracy difference low high bigram_perplexity reason",
+    "cross_groups": "other accuracy difference low high simultaneous_low simultaneous_high "
+    "p_adjusted bigram_perplexity reason",
     "cross_add": "other method phone add reason",
     "durations": "phone frames probability tokens",
     "states": "phone state stationary expected_visits aligned_visits",

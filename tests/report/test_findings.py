@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 
 from hmmdiv.analysis.tables import rows_where
+from hmmdiv.report import listings
+from hmmdiv.report.drawing import named_figure
 from hmmdiv.report.findings import recipe_findings, recipes_finding
 
 
@@ -47,7 +49,46 @@ def test_gadd_adds_to_likelihood_only_where_its_interval_says_so(study, low, hig
 @pytest.mark.parametrize(("best", "lead"), [(0, "−2.00 [−3.00, 1.00]"), (1, "2.00 [−1.00, 3.00]")])
 def test_the_best_recipes_lead_has_the_sign_of_its_side(study, best, lead):
     view = changed(study, "iterations", {"recipe": study.recipes[best]}, accuracy=99.0)
-    view = changed(view, "recipe_differences", {}, difference=2.0, low=-1.0, high=3.0)
+    ends = {"simultaneous_low": -1.0, "simultaneous_high": 3.0}
+    view = changed(view, "recipe_differences", {}, difference=2.0, **ends)
     text = recipes_finding(changed(view, "recipe_ranks", {}, agreeing=best))
     assert f"“{study.recipes[best]}” has the highest" in text and lead in text
     assert ("GADD does not rank", "GADD ranks")[best] in text
+
+
+@pytest.mark.parametrize(
+    ("p", "sentence"),
+    [
+        (0.0002, "The groups differ in accuracy: F(1.0, 7.5) = 9.2, p < 0.001."),
+        (0.31, "do not show that the groups differ in accuracy: F(1.0, 7.5) = 9.2, p = 0.31."),
+    ],
+)
+def test_groups_are_said_to_differ_only_if_their_test_says_so(study, p, sentence):
+    view = changed(study, "group_tests", {}, f=9.2, df_groups=1.0, df_speakers=7.5, p=p)
+    assert sentence in findings(view)
+    assert sentence in listings.group_differences(view.of("default")).caption
+
+
+def test_a_correlation_across_groups_comes_with_its_p(study):
+    assert "r = −0.49 (p = 0.40)" in findings(changed(study, "across_groups", {}, r=-0.49, p=0.4))
+
+
+def test_differences_between_groups_show_the_simultaneous_interval_and_adjusted_p(study):
+    ends = {"low": 1.0, "high": 3.0, "simultaneous_low": -0.5, "simultaneous_high": 4.5}
+    view = changed(study, "group_differences", {}, difference=2.0, p=0.01, p_adjusted=0.1, **ends)
+    (row,) = listings.group_differences(view.of("default")).rows
+    assert row[2:] == ["2.00 [−0.50, 4.50]", "0.10"]
+
+
+def test_a_small_groups_wide_bar_does_not_set_the_axis(study):
+    view = changed(study, "iterations", {"group": "6"}, accuracy_low=-40.0)
+    assert named_figure(view, "by_age").axes[0].get_ylim()[0] < -40
+    figure = named_figure(changed(view, "groups", {"group": "6"}, few_test_speakers=True), "by_age")
+    assert figure.axes[0].get_ylim()[0] > 0
+    assert "any interval is wide. Its bar may run off the axis." in figure.get_label()
+
+
+def test_groups_without_ages_are_not_called_age_groups(study):
+    assert named_figure(study, "by_age").axes[0].get_xlabel() == "Age group (years)"
+    ageless = changed(study, "groups", {}, age=float("nan"))
+    assert named_figure(ageless, "by_age").axes[0].get_xlabel() == "Group"

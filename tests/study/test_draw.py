@@ -2,12 +2,16 @@ import shutil
 
 import matplotlib
 import pytest
-from fake_study import fake_study
+from fake_study import add_optional_tables, fake_study
 from typer.testing import CliRunner
 
 from hmmdiv.analysis.tables import read_table, rows_where, write_table
 from hmmdiv.cli import app
 from hmmdiv.errors import InputError
+from hmmdiv.report.contents import SECTIONS, Table
+from hmmdiv.report.drawing import named_figure
+from hmmdiv.report.page import page_html
+from hmmdiv.report.view import open_tables
 from hmmdiv.settings.report import ReportSettings
 from hmmdiv.study.stages import correlate, draw
 
@@ -64,6 +68,34 @@ def test_a_users_own_files_are_neither_read_nor_removed(copy):
     draw.run(copy, ReportSettings())
     assert "by_age.png" in drawn(copy)
     assert {name: (copy / name).read_bytes() for name in mine} == mine
+
+
+def test_tables_from_before_the_tests_of_groups_are_said_to_hold_bootstrap_intervals(tmp_path):
+    study = fake_study(tmp_path, groups=["6", "7"], recipes=[("a", 3), ("b", 3)], speakers=2)
+    correlate.run(tmp_path, study)
+    add_optional_tables(tmp_path)
+
+    def words():
+        view = open_tables(tmp_path / "tables", ReportSettings())
+        tables = [one for section in SECTIONS.values() for one in section if isinstance(one, Table)]
+        listings = [table.make(each) for table in tables for each in table.views(view)]
+        captions = [
+            named_figure(view, name, "a").get_label() for name in ("by_age", "correlations")
+        ]
+        return " ".join([page_html(view, [], tmp_path), *map(str, listings), *captions])
+
+    new_kind = ["Student", "intervals over test speakers", "Adjusted p", "is wide", "F(1.0"]
+    old_kind = ["bootstrap", "resampl", "too narrow"]
+    text = words()
+    assert [word for word in new_kind + old_kind if word in text] == new_kind
+    (tmp_path / "tables/group_tests.tsv").unlink()
+    with pytest.raises(InputError, match=r"lacks group_tests\.tsv"):
+        words()
+    for name in ("across_groups", "cross_groups", "group_differences", "recipe_differences"):
+        table = read_table(path := tmp_path / f"tables/{name}.tsv")
+        write_table(path, table.filter(regex="^(?!p$|p_adjusted|simultaneous)"))
+    text = words()
+    assert [word for word in new_kind + old_kind if word in text] == old_kind
 
 
 def test_one_iteration_one_speaker_and_no_measured_phone_still_give_a_report(tmp_path):

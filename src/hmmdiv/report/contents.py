@@ -60,7 +60,7 @@ class Plot(Exhibit[Figure]):
 
 
 class Table(Exhibit[Listing | None]):
-    """A table, whose `make` returns None where there are no rows to show."""
+    """A table. It is left out where it has no rows, or `make` returns None."""
 
 
 SECTIONS: dict[str, list[Plot | Table]] = {

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from hmmdiv.report.differences import about_differences, difference_cells, difference_header
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.view import View
-from hmmdiv.report.wording import missing_because, number, with_interval
+from hmmdiv.report.wording import DASH, missing_because, number
 
 
 def cross_differences(view: View) -> Listing:
@@ -12,16 +13,19 @@ def cross_differences(view: View) -> Listing:
     names, note = view.flagged_groups()
     table = view.rows("cross_groups")
     rows: list[Any] = list(table.itertuples())
+    header = difference_header(view)
+    own = ["own", DASH][: len(header)]
     return Listing(
         "Each group's test speakers under each group's recogniser. The difference is from their "
-        "own group's, with a 95% interval from resampling them, paired by speaker. Perplexity is "
-        "that of their references under the recogniser's bigram: where it rises, the prompts "
-        "differ as well as the voices." + note + missing_because(table["reason"]),
-        ["Speakers", "Models", "Accuracy (%)", "Difference (points)", "Perplexity"],
+        "own group's, in points, paired by speaker."
+        + about_differences(view, len(rows) - len(names), "pairs of groups")
+        + " Perplexity is that of their references under the recogniser's bigram: where it rises, "
+        "the prompts differ as well as the voices." + note + missing_because(table["reason"]),
+        ["Speakers", "Models", "Accuracy (%)", *header, "Perplexity"],
         [
             [
                 *(names[row.other], row.group, number(row.accuracy, 2)),
-                "own" if row.group == row.other else _difference(row),
+                *(own if row.group == row.other else difference_cells(view, row)),
                 number(row.bigram_perplexity, 1),
             ]
             for row in sorted(rows, key=lambda row: view.groups.index(row.other))
@@ -65,7 +69,3 @@ def neighbours(view: View) -> Listing:
         ],
         labels=2,
     )
-
-
-def _difference(row: Any) -> str:
-    return with_interval(row.difference, row.low, row.high, 2)

@@ -62,7 +62,7 @@ def _make(folder: Path, index: int) -> Made | None:
         with styled(view.fonts.families):
             save_figure(figure, [folder / name for name in files])
         return made(str(figure.get_label()), files, inches=figure.get_figwidth())
-    if (listing := exhibit.make(view)) is None:
+    if (listing := exhibit.make(view)) is None or not listing.rows:
         return None
     listing = listing._replace(caption=f"{SYNTHETIC}. " * view.synthetic + listing.caption)
     write_text(folder / f"{stem}.tex", listing.latex())

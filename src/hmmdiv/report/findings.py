@@ -15,6 +15,7 @@ from hmmdiv.analysis.tracking import (
     headline,
     last_iterations,
 )
+from hmmdiv.report.differences import groups_verdict, interval_columns
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import (
     counted,
@@ -22,6 +23,7 @@ from hmmdiv.report.wording import (
     listed,
     measure_label,
     number,
+    p_equals,
     span,
     with_interval,
 )
@@ -101,6 +103,8 @@ def _beyond_likelihood(view: View) -> Iterator[str]:
             f"r = {span(likelihood['r'], 3)}, which beats GADD {_where(view, ahead)}, and the "
             f"iteration number has {span(count['r'], 3)}."
         )
+    if (unsure := gadd["r_partial_low"].isna()).any() and not unsure.all():
+        yield f"GADD's partial correlation has no interval {_where(view, gadd[unsure])}."
     yield f"Given log-likelihood, GADD's partial correlation is {span(gadd['r_partial'], 2)}."
     if not adding.empty:
         yield f"Its 95% interval is above zero {_where(view, adding)}."
@@ -132,17 +136,20 @@ def _other_measures(view: View) -> Iterator[str]:
 def _groups(view: View) -> Iterator[str]:
     final = last_iterations(view.rows("iterations"))
     yield f"Final accuracy is {span(final['accuracy'], 1)}%."
+    if verdict := groups_verdict(view):
+        yield verdict
     across = view.rows("across_groups", measure="gadd").iloc[0]
     if across["r"] == across["r"]:
+        p = f" ({p_equals(across['p'])})" if pd.notna(across.get("p")) else ""
         yield (
-            f"Across the {len(view.groups)} groups, it correlates with GADD on their common phones "
-            f"at r = {number(across['r'], 2)}. The rank correlation, which is 1 if GADD puts the "
-            f"groups in the order of their accuracy, is {number(across['rho'], 2)}."
+            f"Across the {len(view.groups)} groups, accuracy correlates with GADD on their common "
+            f"phones at r = {number(across['r'], 2)}{p}. The rank correlation, which is 1 if GADD "
+            f"puts the groups in the order of their accuracy, is {number(across['rho'], 2)}."
         )
     if not (few := view.rows("groups", few_test_speakers=True)).empty:
         yield (
             f"There are fewer than {FEW_SPEAKERS} test speakers {_where(view, few)}, so intervals "
-            "there are too narrow, or missing."
+            f"there are {'too narrow' if view.bootstrapped else 'wide'}, or missing."
         )
 
 
@@ -175,16 +182,17 @@ def recipes_finding(view: View) -> str:
     best, second = means.sort_values(ascending=False, kind="stable").index[:2]
     ahead = view.rows("recipe_differences", recipe=best, other=second, group=MEAN_OF_GROUPS)
     behind = view.rows("recipe_differences", recipe=second, other=best, group=MEAN_OF_GROUPS)
+    value, low, high = interval_columns(view)
     lead = (
-        ahead[["difference", "low", "high"]].to_numpy(float)[0]
+        ahead[[value, low, high]].to_numpy(float)[0]
         if behind.empty
-        else -behind[["difference", "high", "low"]].to_numpy(float)[0]
+        else -behind[[value, high, low]].to_numpy(float)[0]
     )
     text = (
         f"Of {len(means)} recipes, “{best}” has the highest mean accuracy over groups, "
         f"{number(means[best], 2)}%. It leads “{second}” by "
         f"{with_interval(lead[0], lead[1], lead[2], 2)} points"
-        f"{', which resampling does not tell from zero' * bool(lead[1] <= 0)}."
+        f"{', which these test speakers do not tell from zero' * bool(lead[1] <= 0)}."
     )
     ranks = view.rows("recipe_ranks", measure="gadd", group=MEAN_OF_GROUPS)
     for pairs, agreeing in zip(ranks["pairs"], ranks["agreeing"], strict=True):

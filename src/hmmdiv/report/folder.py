@@ -46,6 +46,7 @@ _OPTIONAL_COLUMNS = {
     "cross_add": "recipe group other method phone add reason",
     "cross_groups": "recipe group other accuracy difference low high bigram_perplexity reason",
     "durations": "recipe group phone frames probability tokens",
+    "group_tests": "recipe f df_groups df_speakers p",
     "information": "recipe group source lag any_feature same_feature",
     "neighbours": "recipe group source pairs bits bits_given_state ceiling least_states "
     "least_splits",
@@ -53,6 +54,11 @@ _OPTIONAL_COLUMNS = {
     "tuning": "recipe fold bigram_weight insertion_penalty accuracy",
     "warps": "recipe group speakers least lower_quartile median upper_quartile most",
 }
+# The first release's tables have neither group_tests.tsv nor these.
+_TEST_COLUMNS = {"across_groups": "p"} | dict.fromkeys(
+    ("cross_groups", "group_differences", "recipe_differences"),
+    "simultaneous_low simultaneous_high p_adjusted",
+)
 
 
 def read_tables(folder: Path, names: Iterable[str]) -> dict[str, pd.DataFrame]:
@@ -67,7 +73,7 @@ def read_tables(folder: Path, names: Iterable[str]) -> dict[str, pd.DataFrame]:
     tables = {}
     for name, path in paths.items():
         table = tables[name] = read_table(path, large=name == "add")
-        _require_columns(path, table)
+        _require_columns(path, table, (_COLUMNS | _OPTIONAL_COLUMNS)[name])
         if name == "versions" and _format(table) != [str(FORMAT_VERSION)]:
             raise InputError(
                 f"{folder} is not in format {FORMAT_VERSION}, which this hmmdiv reads. "
@@ -83,6 +89,10 @@ def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
     tables = read_tables(
         folder, [*_COLUMNS, *optional, *["cross_add"] * ("cross_groups" in optional)]
     )
+    if "group_tests" in tables or "p" in tables["across_groups"]:
+        tables |= read_tables(folder, ["group_tests"])
+        for name in sorted(_TEST_COLUMNS.keys() & tables.keys()):
+            _require_columns(paths[name], tables[name], _TEST_COLUMNS[name])
     series = {name: _series(tables[name]) for name in ("groups", "iterations", "correlations")}
     for name, found in series.items():
         if not found or found != series["groups"]:
@@ -96,8 +106,8 @@ def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
     return tables
 
 
-def _require_columns(path: Path, table: pd.DataFrame) -> None:
-    for name in (_COLUMNS | _OPTIONAL_COLUMNS)[path.stem].split():
+def _require_columns(path: Path, table: pd.DataFrame, columns: str) -> None:
+    for name in columns.split():
         if name not in table:
             raise damaged(path, f'has no tab-separated column "{name}"')
         if name not in TEXT_COLUMNS and len(table) and not is_numeric_dtype(table[name]):

@@ -1,11 +1,18 @@
 """The tables for readers. Each is a function from a view to a listing, in `report.contents`."""
 
+import math
 from typing import Any
 
 import pandas as pd
 
 from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import PAPER_STEPS, headline, last_iterations
+from hmmdiv.report.differences import (
+    about_differences,
+    difference_cells,
+    difference_header,
+    groups_verdict,
+)
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import (
@@ -14,11 +21,11 @@ from hmmdiv.report.wording import (
     measure_label,
     missing_because,
     number,
+    p_value,
     with_error,
     with_interval,
 )
 
-_INTERVALS = " Brackets hold 95% intervals from resampling the test speakers."
 _MEAN = "mean of groups"
 
 
@@ -57,11 +64,11 @@ def corpus(view: View) -> Listing:
     )
 
 
-def skipped(view: View) -> Listing | None:
+def skipped(view: View) -> Listing:
     """Why utterances were left out."""
     rows = [[r.kind, r.group or DASH, number(r.utterances)] for r in _records(view.rows("skipped"))]
     caption = "Utterances that were skipped. corpus/skipped.tsv names each one."
-    return Listing(caption, ["Reason", "Group", "Utterances"], sorted(rows), 2) if rows else None
+    return Listing(caption, ["Reason", "Group", "Utterances"], sorted(rows), 2)
 
 
 def results(view: View) -> Listing:
@@ -78,7 +85,7 @@ def results(view: View) -> Listing:
     return Listing(
         f"Accuracy and GADD after iteration {view.last_iteration}, and Pearson's r between them "
         "over iterations."
-        + _INTERVALS
+        + f" Brackets hold {view.intervals}."
         + missing_because(found["reason"][found["r_low"].isna()])
         + note,
         header,
@@ -94,8 +101,8 @@ def measures_compared(view: View) -> Listing:
         f"Each measure and control against accuracy over {iterations_up_to(view.last_iteration)}: "
         "Pearson's r, Spearman's ρ, r between the changes from one iteration to the next, and the "
         "partial r given log-likelihood."
-        + _INTERVALS
-        + missing_because(rows["reason"][rows["r"].isna() | (rows["measure"] == "gadd")])
+        + f" Brackets hold {view.intervals}."
+        + missing_because(rows["reason"][rows["r_low"].isna() | (rows["measure"] == "gadd")])
         + note,
         ["Group", "Measure", "r", "ρ", "r of changes", "Partial r"],
         [
@@ -149,39 +156,40 @@ def groups_compared(view: View) -> Listing:
 
 def across_groups(view: View) -> Listing:
     """Whether a measure says which group is recognised best."""
-    rows = view.rows("across_groups")
+    rows, tested = view.rows("across_groups"), not view.bootstrapped
+    intervals = (
+        "95% intervals with the groups as the sample"
+        if tested
+        else f"{view.intervals}. They take the groups as given, so they are not a test of r"
+    )
     return Listing(
         "Correlation with final accuracy across groups, a point a group. GADD is over the common "
-        "phones."
-        + _INTERVALS
-        + " They take the groups as given."
-        + missing_because(rows["reason"]),
-        ["Measure", "r", "ρ"],
+        f"phones. Brackets hold {intervals}." + missing_because(rows["reason"]),
+        ["Measure", "r", *["p"] * tested, "ρ"],
         [
-            [measure_label(r.measure), with_interval(r.r, r.r_low, r.r_high, 2), number(r.rho, 2)]
+            [
+                *(measure_label(r.measure), with_interval(r.r, r.r_low, r.r_high, 2)),
+                *([p_value(r.p)] if tested else []),
+                number(r.rho, 2),
+            ]
             for r in _records(rows)
         ],
     )
 
 
-def group_differences(view: View) -> Listing | None:
+def group_differences(view: View) -> Listing:
     """Which groups differ in accuracy."""
     rows = view.rows("group_differences")
     names, note = view.flagged_groups()
-    listing = Listing(
-        "Differences in final accuracy between groups, in points."
-        + _INTERVALS
-        + " They are not corrected for the number of comparisons."
+    return Listing(
+        f"Differences in final accuracy between groups, in points. {groups_verdict(view)}".strip()
+        + about_differences(view, len(rows), "pairs of groups")
         + missing_because(rows["reason"])
         + note,
-        ["Group", "Minus group", "Difference"],
-        [
-            [names[r.group], names[r.other], with_interval(r.difference, r.low, r.high, 2)]
-            for r in _records(rows)
-        ],
+        ["Group", "Minus group", *difference_header(view)],
+        [[names[r.group], names[r.other], *difference_cells(view, r)] for r in _records(rows)],
         2,
     )
-    return listing if listing.rows else None
 
 
 def recipes_compared(view: View) -> Listing | None:
@@ -203,38 +211,33 @@ def recipes_compared(view: View) -> Listing | None:
     )
 
 
-def recipe_differences(view: View) -> Listing | None:
+def recipe_differences(view: View) -> Listing:
     """Paired differences from the first recipe."""
     rows = view.rows("recipe_differences", other=view.recipes[0])
     names, note = view.flagged_groups()
-    listing = Listing(
+    return Listing(
         f"Final accuracy less that of {view.recipes[0]}, in points, paired by speaker."
-        + _INTERVALS
+        + about_differences(view, math.comb(len(view.recipes), 2), "pairs of recipes in a group")
         + missing_because(rows["reason"])
         + note,
-        ["Recipe", "Group", "Difference"],
-        [
-            [r.recipe, names.get(r.group, _MEAN), with_interval(r.difference, r.low, r.high, 2)]
-            for r in _records(rows)
-        ],
+        ["Recipe", "Group", *difference_header(view)],
+        [[r.recipe, names.get(r.group, _MEAN), *difference_cells(view, r)] for r in _records(rows)],
         2,
     )
-    return listing if listing.rows else None
 
 
-def recipe_ranks(view: View) -> Listing | None:
+def recipe_ranks(view: View) -> Listing:
     """Whether a measure could choose the recipe."""
     by_measure: dict[str, list[str]] = {}
     for row in _records(view.rows("recipe_ranks")):
         by_measure.setdefault(row.measure, []).append(f"{row.agreeing} of {row.pairs}")
-    listing = Listing(
+    return Listing(
         "Pairs of recipes in which the more accurate one also has the higher measure, in each "
         "group. Divergences grow with the dimension of the features and the length of the models, "
         "whatever these do to accuracy.",
         ["Measure", *view.groups, _MEAN.capitalize()],
         [[measure_label(name), *cells] for name, cells in by_measure.items()],
     )
-    return listing if listing.rows else None
 
 
 def phone_correlations(view: View) -> Listing:
@@ -255,13 +258,13 @@ def phone_correlations(view: View) -> Listing:
     )
 
 
-def closer(view: View) -> Listing | None:
+def closer(view: View) -> Listing:
     """Models that are not their own nearest."""
     rows = view.rows("closer", iteration=view.last_iteration)
     cases: dict[tuple[str, str, str], list[str]] = {}
     for row in _records(rows):
         cases.setdefault((row.group, row.method, row.phone), []).append(row.other)
-    listing = Listing(
+    return Listing(
         f"Models that are closer to others than to themselves after iteration "
         f"{view.last_iteration}. The paper allows this in theory and did not see it. "
         "tables/closer.tsv has the cases of every iteration.",
@@ -269,18 +272,16 @@ def closer(view: View) -> Listing | None:
         [[*key, " ".join(others)] for key, others in cases.items()],
         4,
     )
-    return listing if listing.rows else None
 
 
-def left_out(view: View) -> Listing | None:
+def left_out(view: View) -> Listing:
     """Phones that GADD does not cover."""
     cases: dict[tuple[str, str], list[str]] = {}
     for row in _records(view.rows("phones", measured=False)):
         cases.setdefault((row.group, row.reason), []).append(row.phone)
-    listing = Listing(
+    return Listing(
         "Phones left out of GADD, besides silence.",
         ["Group", "Reason", "Phones"],
         [[*key, " ".join(phones)] for key, phones in cases.items()],
         3,
     )
-    return listing if listing.rows else None

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 Look = dict[str, Any]
@@ -37,11 +38,21 @@ def ordered_looks(names: Sequence[str]) -> dict[str, Look]:
 
 
 def plot_estimates(
-    axes: Axes, x: ArrayLike, y: ArrayLike, low: ArrayLike, high: ArrayLike, look: Look
+    axes: Axes,
+    x: ArrayLike,
+    estimates: ArrayLike,
+    look: Look,
+    loose: Sequence[bool] | bool = False,
 ) -> None:
-    """Points, each on a vertical line from `low` to `high`."""
-    axes.vlines(x, low, high, color=look["color"], linewidth=0.6)
-    axes.plot(np.asarray(x), np.asarray(y), linestyle="none", **look)
+    """Points on vertical bars, from rows of a value and its low and high ends.
+
+    The axis need not reach the ends of `loose` bars.
+    """
+    y, low, high = np.asarray(estimates, float).T
+    bars = np.transpose([[x, low], [x, high]], (2, 0, 1))
+    axes.add_collection(LineCollection(list(bars), colors=look["color"], lw=0.6), autolim=False)
+    axes.update_datalim(bars[~np.broadcast_to(loose, len(bars))].reshape(-1, 2))
+    axes.plot(np.asarray(x), y, linestyle="none", **look)
 
 
 def shade_groups(axes: Axes, count: int) -> None:

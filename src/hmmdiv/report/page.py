@@ -51,6 +51,6 @@ def page_html(study: View, made: list[Made], figures: Path) -> str:
         explorer=explorer_data(study),
         settings=settings,
         versions=study.rows("versions").to_numpy().tolist(),
-        resamples=2000,
+        bootstrapped=study.bootstrapped,
         few_speakers=FEW_SPEAKERS,
     )

@@ -69,16 +69,42 @@ class View:
         """Of this view's recipe."""
         return int(self.rows("iterations")["iteration"].max())
 
+    @property
+    def bootstrapped(self) -> bool:
+        """Whether the tables hold percentile intervals, and no tests, as the first release's do."""
+        return "group_tests" not in self.tables
+
+    @property
+    def intervals(self) -> str:
+        """What a caption calls these tables' intervals."""
+        if self.bootstrapped:
+            return "95% bootstrap intervals from resampling the test speakers"
+        return "95% intervals over test speakers"
+
+    @property
+    def few_speakers(self) -> list[bool]:
+        """Whether each group has few test speakers."""
+        few = set(self.rows("groups", few_test_speakers=True)["group"])
+        return [name in few for name in self.groups]
+
     def flagged_groups(self) -> tuple[dict[str, str], str]:
         """Each group's name, starred if it has few test speakers, and a caption's note on that."""
-        few = set(self.rows("groups", few_test_speakers=True)["group"])
-        note = f" *Fewer than {FEW_SPEAKERS} test speakers: any interval is too narrow."
-        return {name: name + "*" * (name in few) for name in self.groups}, note * bool(few)
+        few = dict(zip(self.groups, self.few_speakers, strict=True))
+        fault = "too narrow" if self.bootstrapped else "wide"
+        note = f" *Fewer than {FEW_SPEAKERS} test speakers: any interval is {fault}."
+        return {name: name + "*" * few[name] for name in few}, note * any(few.values())
 
     def flagged_labels(self) -> tuple[list[str], str]:
         """As `flagged_groups`, with the groups' labels for a figure."""
         names, note = self.flagged_groups()
+        note += " Its bar may run off the axis." * any(self.loose_bars)
         return [self.label(name) + names[name].removeprefix(name) for name in names], note
+
+    @property
+    def loose_bars(self) -> list[bool]:
+        """Whether each group's interval is so much wider than others' as not to set an axis."""
+        few = self.few_speakers
+        return [flag and not self.bootstrapped and not all(few) for flag in few]
 
     def add(self, method: str = "bound") -> dict[int, AddMatrix]:
         """This group's ADD at each iteration that the table holds, in rising order."""

@@ -25,6 +25,16 @@ def with_error(value: float, error: float | None, decimals: int) -> str:
     return text if error is None or error != error else f"{text} ± {number(error, decimals)}"
 
 
+def p_value(p: float) -> str:
+    """As "0.31", "0.004" or "< 0.001"; a dash if there is no number."""
+    return "< 0.001" if p < 0.001 else number(p, 3 if p < 0.1 else 2)
+
+
+def p_equals(p: float) -> str:
+    """As "p = 0.31" or "p < 0.001"."""
+    return f"p = {p_value(p)}".replace("= <", "<")
+
+
 def span(values: Iterable[float], decimals: int) -> str:
     """As "0.5 to 0.9", or one number if the least and the greatest read the same."""
     known = sorted(value for value in values if value == value) or [float("nan")]

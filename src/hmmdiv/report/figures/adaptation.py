@@ -25,7 +25,7 @@ def warps(view: View) -> Figure:
     axes.axhline(1, **GUIDE)
     axes.vlines(x, table["lower_quartile"], table["upper_quartile"], color=BLUE, linewidth=3)
     look = {"color": BLUE, "marker": "o", "markerfacecolor": "white", "markersize": 4}
-    plot_estimates(axes, x, table["median"], table["least"], table["most"], look)
+    plot_estimates(axes, x, table[["median", "least", "most"]], look)
     return figure
 
 

@@ -14,6 +14,7 @@ from hmmdiv.report.view import View
 from hmmdiv.report.wording import counted
 
 _FOLDS = " Bars on GADD are one standard error over the folds."
+_ACCURACY = ["accuracy", "accuracy_low", "accuracy_high"]
 
 
 def by_age(view: View) -> Figure:
@@ -25,19 +26,20 @@ def by_age(view: View) -> Figure:
     caption = (
         f"The groups after iteration {view.last_iteration}. GADD is taken over the {phones} that "
         "all groups measure. ADD is a sum over frames, so slow speech raises it, and it is also "
-        "shown per expected frame. Bars on accuracy are 95% intervals from resampling the test "
-        "speakers." + _FOLDS * ("gadd_se" in common) + note
+        "shown per expected frame. "
+        f"Bars on accuracy are {view.intervals}." + _FOLDS * ("gadd_se" in common) + note
     )
     columns = 4 if len(groups) < 7 else 2
     figure, panels = grid(caption, TWO_COLUMNS, 1.75, 4, columns)
     x = np.arange(len(groups))
     look: Look = {"color": BLUE, "marker": "o"}
-    plot_estimates(panels[0], x, final.accuracy, final.accuracy_low, final.accuracy_high, look)
+    plot_estimates(panels[0], x, final[_ACCURACY], look, view.loose_bars)
     for axes, column in zip(
         panels[1:], ("gadd", "gadd_per_frame", "mean_phone_frames"), strict=True
     ):
         _plot_with_errors(axes, x, common, column, look)
     by_years = list(view.rows("settings", recipe="", key="group_by")["text"]) == ["age"]
+    by_years &= view.has("groups", "age")
     labels = "Accuracy (%)", "GADD (nats)", "GADD per frame (nats)", "Phone duration (frames)"
     for axes, label in zip(panels, labels, strict=True):
         axes.set(xlabel="Age group (years)" if by_years else "Group", ylabel=label)
@@ -52,8 +54,9 @@ def recipes(view: View) -> Figure:
     groups, note = view.flagged_labels()
     caption = (
         f"Each recipe after its last iteration. The middle panel is its accuracy less that of "
-        f"{first}. Bars are 95% intervals from resampling the test speakers, the same ones for "
-        "both sides of a difference." + _FOLDS * ("gadd_se" in final) + note
+        f"{first}. Bars are {view.intervals}. Differences are paired by speaker."
+        + _FOLDS * ("gadd_se" in final)
+        + note
     )
     width = TWO_COLUMNS if len(groups) * len(view.recipes) > 12 else ONE_COLUMN
     figure, (accuracy, gain, gadd) = grid(caption, width, 1.45, 3)
@@ -63,11 +66,11 @@ def recipes(view: View) -> Figure:
     for index, (recipe, look) in enumerate(looks.items()):
         x = np.arange(len(groups)) + (index - (len(looks) - 1) / 2) * 0.7 / len(looks)
         own = rows_where(final, recipe=recipe)
-        plot_estimates(accuracy, x, own.accuracy, own.accuracy_low, own.accuracy_high, look)
+        plot_estimates(accuracy, x, own[_ACCURACY], look, view.loose_bars)
         _plot_with_errors(gadd, x, own, "gadd", look)
         if recipe != first:
             own = view.rows("recipe_differences", recipe=recipe, other=first)[: len(x)]
-            plot_estimates(gain, x, own.difference, own.low, own.high, look)
+            plot_estimates(gain, x, own[["difference", "low", "high"]], look, view.loose_bars)
     for axes, label in {
         accuracy: "Accuracy (%)",
         gain: "Gain (points)",
@@ -84,4 +87,4 @@ def _plot_with_errors(
     axes: Axes, x: np.ndarray, rows: pd.DataFrame, column: str, look: Look
 ) -> None:
     values, errors = rows.reindex(columns=[column, f"{column}_se"]).to_numpy(float).T
-    plot_estimates(axes, x, values, values - errors, values + errors, look)
+    plot_estimates(axes, x, np.transpose([values, values - errors, values + errors]), look)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from hmmdiv.analysis.correlation import spearman
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.arrays import Float64Array
+from hmmdiv.divergence.radd import relative
 from hmmdiv.report.figures.grids import grid
 from hmmdiv.report.figures.matrices import ADD_COLOURS, show_matrix
 from hmmdiv.report.style import SMALL, TWO_COLUMNS
@@ -32,7 +33,7 @@ def cross_groups(view: View) -> Figure:
     rhos = [
         f"{number(rho, 2)} ({method})"
         for method, values in distances.items()
-        if np.isfinite(rho := float(spearman((values - values.diagonal())[apart], losses)))
+        if np.isfinite(rho := float(spearman(relative(values.T).T[apart], losses)))
     ]
     phones = counted(len(set(add["phone"]) - {""}), "phone")
     caption = (

@@ -67,9 +67,10 @@ def curves_by_iteration(
     view: View, caption: str, labels: Mapping[str, str], first: int = 1
 ) -> tuple[Figure, list[Axes]]:
     """A figure with axes for each labelled column of iterations.tsv, and a line for each group."""
+    caption += " Bands are one standard error over the folds." * view.has("iterations", "gadd_se")
     figure, panels = grid(caption, TWO_COLUMNS, 2.4, len(labels), len(labels))
     looks, last = ordered_looks(view.groups), view.last_iteration
-    add_legend(figure, {view.label(group): look for group, look in looks.items()}, "Group")
+    add_legend(figure, {view.label(group, 40): look for group, look in looks.items()}, "Group")
     for axes, (column, label) in zip(panels, labels.items(), strict=True):
         axes.set(xlabel="Iteration", ylabel=label, xlim=(first - 0.5, last + 0.5))
         whole_numbers(axes.xaxis)

@@ -28,6 +28,8 @@ from hmmdiv.report.style import ONE_COLUMN, SMALL, TWO_COLUMNS
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import DASH, iterations_up_to, measure_label, number
 
+_ENDS = ("", "_low", "_high")
+
 
 def learning_curves(view: View) -> Figure:
     """Accuracy, GADD and log-likelihood by iteration."""
@@ -38,7 +40,6 @@ def learning_curves(view: View) -> Figure:
         "each iteration."
         + " Dashed lines mark where Gaussians were split, with the number a state from there on."
         * (not splits.empty)
-        + " Bands are one standard error over the folds." * ("gadd_se" in log)
     )
     labels = {
         "accuracy": "Accuracy (%)",
@@ -96,8 +97,8 @@ def correlations(view: View) -> Figure:
     caption = (
         "Pearson's r between accuracy and each measure, beside two controls (open marks) that know "
         f"nothing of the distances between models. The dashed line is the paper's {PAPER_R}. The "
-        "last panel shows what is left of r once log-likelihood is accounted for. Bars are 95% "
-        "intervals from resampling the test speakers. A missing mark is an undefined r." + note
+        "last panel shows what is left of r once log-likelihood is accounted for. Bars are "
+        f"{view.intervals}. A missing mark is an undefined r." + note
     )
     width = TWO_COLUMNS if len(groups) > 2 else ONE_COLUMN
     figure, panels = grid(caption, width, 1.6, len(parts))
@@ -112,9 +113,9 @@ def correlations(view: View) -> Figure:
         shade_groups(axes, len(view.groups))
         axes.axhline(PAPER_R if column == "r" else 0, **GUIDE)
         for (measure, look), offset in zip(looks.items(), offsets, strict=True):
-            own = rows_where(rows, measure=measure)
-            r, low, high = (own[column + end] for end in ("", "_low", "_high"))
-            plot_estimates(axes, np.arange(len(own)) + offset, r, low, high, look | {"ms": size})
+            own = rows_where(rows, measure=measure).set_index("group").reindex(view.groups)
+            x, estimates = np.arange(len(own)) + offset, own[[column + end for end in _ENDS]]
+            plot_estimates(axes, x, estimates, look | {"ms": size}, view.loose_bars)
         if undefined := rows[column].isna().all():
             add_note(axes, "Undefined: see correlations.tsv", top=False)
         if undefined or column != "r":
