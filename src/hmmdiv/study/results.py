@@ -92,7 +92,7 @@ class Results:
 
         A study with `folds` has models for each, so it needs a `fold`, which also counts from 1.
         """
-        from hmmdiv.interchange.load import load_models
+        from hmmdiv.recognizer.loading import load_models
 
         group = one_of(self.groups, group, "group", "This study")
         recipe = one_of(self.recipes, recipe, "recipe", "This study")

@@ -83,4 +83,4 @@ def _name_points(axes: Axes, points: Float64Array, names: list[str]) -> None:
         offset = offsets[cost.argmin()]
         centres, halves = np.vstack([centres, place + offset]), np.vstack([halves, half])
         look: Look = {"size": _NAME_SIZE, "ha": "center", "va": "center_baseline"}
-        axes.annotate(name, point, offset, textcoords="offset points", **look)
+        axes.annotate(name, point, offset, textcoords="offset points", in_layout=False, **look)
