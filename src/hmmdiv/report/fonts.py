@@ -58,5 +58,5 @@ def _installed() -> Iterator[str]:
         with suppress(OSError, RuntimeError):  # Not every font file is one that it can use.
             fontManager.addfont(path)
     regular = {f.name for f in fontManager.ttflist if (f.style, f.weight) == ("normal", 400)}
-    usable = [name for name in regular if not name.startswith(_BOXES)]
+    usable = [name for name in regular - {_FIRST} if not name.startswith(_BOXES)]
     yield from sorted(usable, key=lambda name: ("Sans" not in name, name))
