@@ -128,3 +128,9 @@ def test_recognition_has_one_blas_thread_and_leaves_the_callers_number(plain, ta
     with threadpool_limits(2, "blas"):
         plain.recognize(*takes["man"][0].audio)
         assert (seen, threads()) == ([{1}], {2})
+
+
+def test_a_shortened_word_is_read_with_cmudict_though_the_models_know_the_whole_one(htk, tiny):
+    models = replace(htk.models, lexicon={"seems": ["S IY M S"]})
+    table = hmmdiv.Recognizer(models).align(*soundfile.read(tiny / "u1.wav"), "seem(s)")
+    assert table.phone.tolist() == ["S", "IY", "M"]

@@ -31,7 +31,7 @@ def test_train_gives_the_workflows_models_and_accuracy(corpus, tmp_path):
 
     features, transcripts, speakers = given("train")
     models = hmmdiv.train(features, transcripts, speakers=speakers, **SECTIONS)
-    expected = hmmdiv.load_models(results.path / "recipes/default/6/models/05.npz")
+    expected = results.models("6")
     assert (models.features, models.search) == (expected.features, expected.search)
     np.testing.assert_equal(models.mixtures, expected.mixtures)
     np.testing.assert_equal(dict(models.topologies), dict(expected.topologies))

@@ -1,8 +1,10 @@
 """Transcripts of new recordings, spelt in the phones that a model set has."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +15,9 @@ from hmmdiv.corpus.transcript import WORD_BOUNDARY, MissingWords, phone_words, t
 from hmmdiv.errors import InputError
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.symbols import GARBAGE, SILENCE
+
+_READ_BY_LEXICON = re.compile(r"[\d(]|&-")
+"""Numerals, shortened words and fillers have as many readings as the lexicon has words for."""
 
 
 class Pronouncer:
@@ -38,12 +43,13 @@ class Pronouncer:
         return phone_words(said, "", spellings(symbols))
 
     def _words(self, transcript: str) -> list[Word]:
-        try:
+        if not self._english:
             return transcript_words(transcript, self._own)
-        except MissingWords:
-            if not self._english:
-                raise
-            return transcript_words(transcript, self._with_cmudict)
+        # CMUdict is slow to load, and plain words that the models know need nothing from it.
+        if not _READ_BY_LEXICON.search(transcript):
+            with suppress(MissingWords):
+                return transcript_words(transcript, self._own)
+        return transcript_words(transcript, self._with_cmudict)
 
     @cached_property
     def _with_cmudict(self) -> Lexicon:

@@ -16,8 +16,8 @@ FURTHEST = 24.0
 """The greatest distance between the signatures of two recordings that are taken together.
 
 It errs towards splitting, since a speaker's own four recordings adapt nearly as well as twenty,
-while one of several speakers is worse than none. It was chosen on 12 children of speechocean762
-aged 7 to 10, whose 240 recordings it puts in about 24 sets, 98% with their own speaker's.
+while pooling speakers is worse than taking each recording alone. It was chosen on the 240
+recordings of 12 children of speechocean762, aged 7 to 10, which it puts in about 24 sets.
 """
 _QUIET, _LOUD = 20, 60
 """Percentiles of a recording's energy: the room lies under one, and the voice over the other."""
