@@ -82,6 +82,13 @@ def test_a_figure_can_be_changed_and_leaves_matplotlibs_settings_alone(plain):
     np.testing.assert_array_equal(figure.axes[0].lines[1].get_ydata(), accuracy)
 
 
+def test_a_figure_follows_a_study_that_was_run_again(tmp_path):
+    results = study(tmp_path, groups=["6"], recipes=[("default", 2)])
+    assert "after iteration 2" in results.figure("by_age").get_label()
+    study(tmp_path, groups=["6"], recipes=[("default", 3)])
+    assert "after iteration 3" in results.figure("by_age").get_label()
+
+
 def test_tables_need_no_matplotlib_and_figures_no_pyplot(plain):
     script = (
         "import sys; from hmmdiv.study.results import load_results\n"

@@ -1,8 +1,6 @@
 """A finished study's tables, figures and models, for a script or a notebook."""
 
 import warnings
-from dataclasses import replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -53,7 +51,7 @@ class Results:
         """The names that `figure` takes, in the report's order."""
         from hmmdiv.report.drawing import figure_names
 
-        return figure_names(self._view)
+        return figure_names(self._view(ReportSettings()))
 
     def table(self, name: str) -> pd.DataFrame:
         """The table `tables/NAME.tsv`. Groups, phones and other names are always text."""
@@ -75,7 +73,7 @@ class Results:
         from hmmdiv.report.drawing import named_figure
 
         one_of(["phonetic", "clustered"], phone_order, "phone_order", "A figure")
-        view = replace(self._view, settings=ReportSettings(phone_order=phone_order))
+        view = self._view(ReportSettings(phone_order=phone_order))
         figure = named_figure(view, name, recipe, None if group is None else str(group))
         if view.fonts.note:
             warnings.warn(view.fonts.note, stacklevel=2)
@@ -111,11 +109,11 @@ class Results:
             )
         return load_models(path)
 
-    @cached_property
-    def _view(self) -> "View":
+    def _view(self, settings: ReportSettings) -> "View":
+        """The tables as they are now, since the study may have been run again."""
         from hmmdiv.report.view import open_tables
 
-        return open_tables(self._layout.tables, ReportSettings())
+        return open_tables(self._layout.tables, settings)
 
 
 def load_results(path: str | PathLike[str]) -> Results:
