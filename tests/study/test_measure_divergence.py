@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import voices
 from divergence.random_models import random_hmm
 
 from hmmdiv import Hmm, ModelSet, divergence_matrix, global_divergence, load_models, separability
 from hmmdiv.files.tsv import read_rows, write_rows
+from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.storage import save_models
 from hmmdiv.settings.divergence import DivergenceSettings
 from hmmdiv.study.layout import Layout
@@ -61,6 +63,29 @@ def test_the_tables_hold_what_python_gives_for_the_measured_phones(tmp_path):
         "rare": ("false", "fewer than 10 training examples"),
         "unseen": ("false", "no training examples"),
     }
+
+
+def test_a_phone_that_learnt_silence_is_named_and_left_out(tmp_path, capsys):
+    layout, models = Layout(tmp_path), voices.plain_models()
+    failed = next(iter(models.measured()))
+    states = models.topologies[failed].states
+    mixtures = Mixtures(*(part.copy() for part in models.mixtures))
+    for part in mixtures:
+        part[states] = part[models.topologies["sil"].states]
+    write_rows(layout.groups, ["group"], [["6"]])
+    write_rows(layout.utterances, ["group", "phones"], [["6", failed]])
+    path = layout.experiment("r", "6", None).checkpoint(1)
+    save_models(replace(models, mixtures=mixtures), path)
+    measure_divergence.run(tmp_path, "r", None, 1, DivergenceSettings(), 0)
+
+    phones, measures = (read_rows(layout.recipe("r") / f"{n}.tsv") for n in ("phones", "measures"))
+    [row] = where(phones, reason="its model learnt silence")
+    assert (row["phone"], row["measured"]) == (failed, "false")
+    assert f"{failed} is left out of GADD" in capsys.readouterr().err
+    measured = load_models(path).measured()
+    assert set(models.measured()) - set(measured) == {failed}
+    [gadd] = where(measures, measure="gadd")
+    assert float(gadd["value"]) == pytest.approx(global_divergence(measured))
 
 
 def test_a_group_with_one_measured_phone_gets_empty_values(tmp_path):

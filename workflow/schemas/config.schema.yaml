@@ -285,6 +285,12 @@ $defs:
         minimum: 8000
         title: Sample Rate
         type: integer
+      exact_rate:
+        default: false
+        description: Place `htk`'s filters by the true rate. HCopy rounds a rate that does not divide
+          10,000,000, so this changes nothing at 8 or 16 kHz.
+        title: Exact Rate
+        type: boolean
       deltas:
         default: 2
         description: '0: the 13 statics alone; 1: with deltas; 2: and accelerations.'
@@ -292,6 +298,13 @@ $defs:
         minimum: 0
         title: Deltas
         type: integer
+      trim_silence:
+        default: true
+        description: 'Keep silence from moving results: drop frames over 0.2 s from speech, take the cepstral
+          mean over speech, start `sil` from quiet frames, and leave a phone that learnt silence out of
+          GADD. false: HTK''s features and flat start.'
+        title: Trim Silence
+        type: boolean
       normalize:
         default: false
         description: Give each speaker's features zero mean and unit variance.

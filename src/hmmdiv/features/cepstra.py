@@ -3,13 +3,13 @@
 from typing import get_args
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
+import scipy.fft
 from numpy.typing import ArrayLike
 
 from hmmdiv.arrays import Float32Array
 from hmmdiv.errors import InputError
 from hmmdiv.features.audio import mono, resampled
-from hmmdiv.features.framing import Framing
+from hmmdiv.features.framing import BLOCK, Framing
 from hmmdiv.features.htk_channels import htk_channels
 from hmmdiv.features.matrices import (
     CHANNELS,
@@ -19,16 +19,16 @@ from hmmdiv.features.matrices import (
 )
 from hmmdiv.files.audio_limits import RATE_RANGE
 from hmmdiv.kernels.compiled import kernel
+from hmmdiv.parallel import one_blas_thread
 from hmmdiv.settings.features import STATICS
 
 HTK_FLOOR = 1.0
 LIBROSA_FLOOR = 1e-10
 LIBROSA_RANGE = 1e-8
 """librosa's `amin`, and its `top_db` of 80 dB under the utterance's strongest channel."""
-BLOCK = 128
-"""Frames transformed at once: their spectra stay in cache."""
 
 
+@one_blas_thread()
 def mfcc(
     samples: ArrayLike,
     rate: float,
@@ -37,6 +37,7 @@ def mfcc(
     sample_rate: int = 16000,
     deltas: int = 2,
     warp: float = 1.0,
+    exact_rate: bool = False,
 ) -> Float32Array:
     """MFCCs of a recording, of shape (frames, 13 × (1 + deltas)), a frame every 10 ms.
 
@@ -47,6 +48,7 @@ def mfcc(
     `librosa.feature.mfcc` does with 26 channels and the same Hamming windows, uncentred. Either
     way the utterance's mean is taken off the statics, and deltas and accelerations are
     regressions over ±2 frames. `warp` is HTK's WARPFREQ: under 1 for a short vocal tract.
+    `exact_rate` places HTK's filters by the true rate, which HCopy rounds (at 44.1 kHz, say).
     """
     if convention not in get_args(Convention):
         raise InputError(f'convention is {convention!r}. Choose "htk" or "librosa".')
@@ -59,19 +61,24 @@ def mfcc(
                 f"{RATE_RANGE[1]}."
             )
     signal = resampled(mono(samples), rate, sample_rate)
-    channels = log_mel(signal, convention, sample_rate, warp)
+    channels = log_mel(signal, convention, sample_rate, warp, exact_rate)
     features = np.empty((len(channels), STATICS * (1 + deltas)), np.float32)
     np.matmul(channels, cepstral_matrix(convention), out=features[:, :STATICS])
-    _centre_and_regress(features)
+    _centre(features)
+    fill_deltas(features)
     return features
 
 
 def log_mel(
-    signal: Float32Array, convention: Convention, sample_rate: int, warp: float = 1.0
+    signal: Float32Array,
+    convention: Convention,
+    sample_rate: int,
+    warp: float = 1.0,
+    exact_rate: bool = False,
 ) -> Float32Array:
     """The natural logarithm of each frame's mel channels, shape (frames, CHANNELS)."""
     if convention == "htk":
-        channels, floor = htk_channels(signal, sample_rate, warp), HTK_FLOOR
+        channels, floor = htk_channels(signal, sample_rate, warp, exact_rate), HTK_FLOOR
     else:
         channels = _librosa_channels(signal, sample_rate, warp)
         floor = max(LIBROSA_FLOOR, LIBROSA_RANGE * float(channels.max(initial=0)))
@@ -80,14 +87,11 @@ def log_mel(
 
 def _librosa_channels(signal: Float32Array, sample_rate: int, warp: float) -> Float32Array:
     """`librosa.feature.melspectrogram`, which itself takes seconds to import and compile."""
-    import scipy.fft
-
     framing = Framing.at(sample_rate)
     filterbank = mel_filterbank("librosa", sample_rate, warp)
     periodic_hamming = np.hamming(framing.window + 1)[:-1].astype(np.float32)
-    channels = np.empty((framing.frames(len(signal)), CHANNELS), np.float32)
-    step = signal.strides[0]
-    windows = as_strided(signal, (len(channels), framing.window), (framing.shift * step, step))
+    windows = framing.windows(signal)
+    channels = np.empty((len(windows), CHANNELS), np.float32)
     for first in range(0, len(channels), BLOCK):
         spectra = scipy.fft.rfft(windows[first : first + BLOCK] * periodic_hamming)
         channels[first : first + BLOCK] = np.abs(spectra) ** 2 @ filterbank
@@ -95,12 +99,9 @@ def _librosa_channels(signal: Float32Array, sample_rate: int, warp: float) -> Fl
 
 
 @kernel
-def _centre_and_regress(features: Float32Array) -> None:
-    """Take the mean off the statics, and fill each further 13 columns from the 13 before.
-
-    A delta is HTK's regression over ±2 frames, the first and last frames repeated past the ends.
-    """
-    frames, width = features.shape
+def _centre(features: Float32Array) -> None:
+    """Take the mean off the statics."""
+    frames = len(features)
     for d in range(STATICS):
         total = 0.0
         for t in range(frames):
@@ -108,6 +109,15 @@ def _centre_and_regress(features: Float32Array) -> None:
         mean = np.float32(total / frames)
         for t in range(frames):
             features[t, d] -= mean
+
+
+@kernel
+def fill_deltas(features: Float32Array) -> None:
+    """Fill each 13 columns after the statics from the 13 before.
+
+    A delta is HTK's regression over ±2 frames, the first and last frames repeated past the ends.
+    """
+    frames, width = features.shape
     for first in range(0, width - STATICS, STATICS):
         for t in range(frames):
             a, b = features[max(t - 2, 0), first:], features[max(t - 1, 0), first:]

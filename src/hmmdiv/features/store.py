@@ -4,7 +4,7 @@ Its parts, all little-endian:
 
     header   MAGIC and the format's version, padded to HEADER bytes
     frames   float32, WIDTH a frame, the utterances end to end
-    index    JSON: convention, sample_rate, and each utterance's name, frames and CRC-32
+    index    JSON: the feature settings, and each utterance's name, frames and CRC-32
     footer   the index's offset and CRC-32
 """
 
@@ -43,7 +43,7 @@ def write_store(
                 frames = np.ascontiguousarray(features, "<f4").reshape(len(features), WIDTH)
                 stream.write(frames.data)
                 entries.append((name, len(frames), zlib.crc32(frames.data)))
-            index = json.dumps({"made_with": _made_with(settings), "utterances": entries}).encode()
+            index = json.dumps({"made_with": settings.stored, "utterances": entries}).encode()
             stream.write(index + FOOTER.pack(stream.tell(), zlib.crc32(index)))
     except OSError as error:
         raise InputError(
@@ -73,7 +73,8 @@ class FeatureStore:
         if not text or zlib.crc32(text) != checksum:
             raise self._unusable("is cut short or damaged")
         index = json.loads(text)
-        if index["made_with"] != _made_with(settings):
+        # The first stores list fewer settings. Their names, from `store_name`, say the rest.
+        if not index["made_with"].items() <= settings.stored.items():
             raise self._unusable(f"was made with other settings, {index['made_with']}")
         entries = index["utterances"]
         bounds = list(accumulate((length for _, length, _ in entries), initial=0))
@@ -111,7 +112,3 @@ class FeatureStore:
 
     def _unusable(self, fault: str) -> InputError:
         return InputError(f"{self.path} {fault}. Delete it and run the study again.")
-
-
-def _made_with(settings: FeatureSettings) -> dict[str, str | int]:
-    return {"convention": settings.convention, "sample_rate": settings.sample_rate}

@@ -9,10 +9,11 @@ import numpy as np
 from hmmdiv.arrays import Float64Array, IntArray
 from hmmdiv.errors import InputError
 from hmmdiv.model.hmm import Hmm, closed_chain
+from hmmdiv.model.learnt_silence import phones_like_silence
 from hmmdiv.model.mixtures import Mixtures, concatenate_mixtures
 from hmmdiv.settings.divergence import MIN_EXAMPLES
 from hmmdiv.settings.features import FeatureSettings
-from hmmdiv.symbols import NON_SPEECH
+from hmmdiv.symbols import NON_SPEECH, SILENCE
 
 
 class Topology(NamedTuple):
@@ -102,13 +103,24 @@ class ModelSet(Mapping[str, Hmm]):
             ) from None
 
     def measured(self, min_examples: int = MIN_EXAMPLES) -> "ModelSet":
-        """The models in the workflow's GADD: no silence, and no phone with few examples."""
-        counts = self.phone_counts
+        """The models in the workflow's GADD: no silence, and no phone that is rare or failed."""
+        counts, left_out = self.phone_counts, {*NON_SPEECH, *self.learnt_silence()}
         return self.select(
             name
             for name in self
-            if name not in NON_SPEECH and (counts is None or counts.get(name, 0) >= min_examples)
+            if name not in left_out and (counts is None or counts.get(name, 0) >= min_examples)
         )
+
+    def learnt_silence(self) -> list[str]:
+        """The phones whose models describe silence. Only sets that trim silence are examined."""
+        if not (self.features and self.features.trim_silence and SILENCE in self):
+            return []
+        phones = {
+            name: (topology.states, self[name].expected_visits())
+            for name, topology in self.topologies.items()
+            if name not in NON_SPEECH
+        }
+        return phones_like_silence(self.mixtures, phones, self.topologies[SILENCE].states)
 
     @property
     def needs_adapting(self) -> bool:
@@ -128,7 +140,7 @@ class ModelSet(Mapping[str, Hmm]):
             spaces.append(
                 (models.mixtures.means.shape[2], matrix, bool(features and features.normalize))
             )
-        known = [(f.convention, f.sample_rate) for f in (self.features, other.features) if f]
+        known = [f.store_name for f in (self.features, other.features) if f]
         return spaces[0] == spaces[1] and len(set(known)) < 2
 
     def __getitem__(self, name: str) -> Hmm:

@@ -13,7 +13,9 @@ from hmmdiv.model.mixtures import Mixtures
 from hmmdiv.model.model_set import Bigram, FrontEnd, ModelSet, SearchWeights, Topology
 from hmmdiv.settings.features import FeatureSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_FORMAT_1_FEATURES = {"trim_silence": False, "exact_rate": True}
+"""How the features of every file of format 1 were made. Later files give both settings."""
 
 
 def save_models(models: ModelSet, path: Path) -> None:
@@ -94,7 +96,7 @@ def _unpack(arrays: dict[str, np.ndarray], path: Path) -> ModelSet:
             )
         },
         variance_floor=arrays.get("variance_floor"),
-        features=None if features is None else FeatureSettings(**features),
+        features=None if features is None else FeatureSettings(**_FORMAT_1_FEATURES | features),
         bigram=None if phones is None else Bigram(phones, arrays["bigram"]),
         phone_counts=description["phone_counts"],
         lexicon=description["lexicon"],

@@ -9,7 +9,7 @@ from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import Utterance, read_manifest
 from hmmdiv.errors import InputError
 from hmmdiv.features.audio import read_audio
-from hmmdiv.features.cepstra import mfcc
+from hmmdiv.features.extraction import extract_features
 from hmmdiv.features.store import write_store
 from hmmdiv.parallel import map_in_order
 from hmmdiv.settings.features import FeatureSettings
@@ -20,12 +20,16 @@ BATCH_SECONDS = 120
 
 
 def run(output: Path, settings: FeatureSettings, threads: int = 1) -> None:
-    """Write `Results.features(settings)`."""
+    """Write `Layout.features(settings)`."""
     layout = Layout(output)
-    utterances = read_manifest(layout.utterances)
+    # A compressed recording is decoded once for all its segments, if they come together.
+    utterances = sorted(
+        read_manifest(layout.utterances), key=lambda u: (u.group, u.speaker, u.audio)
+    )
+    every_column = FeatureSettings.model_validate(settings.stored)
 
     def extract(batch: list[Utterance]) -> list[tuple[str, Float32Array]]:
-        return [(utterance.name, _features(utterance, settings)) for utterance in batch]
+        return [(utterance.name, _features(utterance, every_column)) for utterance in batch]
 
     batches = map_in_order(extract, _batches(utterances), threads)
     frames = write_store(layout.features(settings), settings, chain.from_iterable(batches))
@@ -37,9 +41,11 @@ def run(output: Path, settings: FeatureSettings, threads: int = 1) -> None:
 
 
 def _features(utterance: Utterance, settings: FeatureSettings) -> Float32Array:
-    samples, rate = read_audio(utterance.audio, utterance.start, utterance.end, utterance.channel)
+    samples, rate = read_audio(
+        utterance.audio, utterance.start, utterance.end, utterance.channel, utterance.rate
+    )
     try:
-        return mfcc(samples, rate, convention=settings.convention, sample_rate=settings.sample_rate)
+        return extract_features(samples, rate, settings).frames
     except InputError as error:
         raise InputError(f"{utterance.audio}: {error}") from None
 

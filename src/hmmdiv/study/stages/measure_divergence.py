@@ -8,28 +8,29 @@ from itertools import product
 from pathlib import Path
 
 from hmmdiv.arrays import Float64Array
-from hmmdiv.divergence.add import add_matrices, global_mean, one_a_frame
-from hmmdiv.divergence.chains import expected_frames
 from hmmdiv.divergence.estimate import Estimate
 from hmmdiv.divergence.measures import measure_models
-from hmmdiv.divergence.states import state_divergence, with_bound
+from hmmdiv.divergence.selection import (
+    LEARNT_SILENCE,
+    CommonGadd,
+    common_gadd,
+    measured_phones,
+    phone_frames,
+    reasons_left_out,
+)
+from hmmdiv.divergence.states import with_bound
 from hmmdiv.files.tsv import print_rows, read_rows, write_rows
 from hmmdiv.files.whole import written_whole
-from hmmdiv.model.chains import PaddedChains
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.storage import read_models
 from hmmdiv.parallel import map_in_order
 from hmmdiv.settings.divergence import DivergenceSettings
 from hmmdiv.study.layout import Experiment, Layout
-from hmmdiv.symbols import NON_SPEECH
 
 ADD_COLUMNS = ("group", "fold", "iteration", "method", "phone", "other", "add")
 MEASURE_COLUMNS = ("group", "fold", "iteration", "measure", "value", "standard_error")
 PHONE_COLUMNS = ("group", "fold", "phone", "examples", "measured", "reason", "expected_frames")
-COMMON_COLUMNS = (
-    *("group", "fold", "method", "phones"),
-    *("gadd", "gadd_per_frame", "mean_phone_frames"),
-)
+COMMON_COLUMNS = ("group", "fold", *CommonGadd._fields)
 
 Row = Sequence[object]
 
@@ -50,7 +51,10 @@ def run(
     final = {
         experiment: read_models(experiment.checkpoint(iterations)) for experiment in experiments
     }
-    phones = _measured_phones(final, settings.min_examples)
+    by_group = defaultdict(list)
+    for experiment, models in final.items():
+        by_group[experiment.group].append(models)
+    phones = {group: measured_phones(own, settings.min_examples) for group, own in by_group.items()}
     pairs = {group: [*map(_line_start, product(names, names))] for group, names in phones.items()}
 
     def measure_one(job: tuple[Experiment, int]) -> tuple[str, list[Row]]:
@@ -72,25 +76,18 @@ def run(
             stream.write(lines)
             measures += rows
     write_rows(paths["measures"], MEASURE_COLUMNS, measures)
-    phone_rows = _phone_rows(final, phones, _spoken_phones(layout), settings.min_examples)
+    phone_rows = _phone_rows(recipe, final, by_group, _spoken_phones(layout), settings.min_examples)
     write_rows(paths["phones"], PHONE_COLUMNS, phone_rows)
-    write_rows(paths["common"], COMMON_COLUMNS, _common_rows(final, phones, methods, seed))
+    common = sorted(set.intersection(*map(set, phones.values())))
+    common_rows = (
+        (experiment.group, experiment.fold, *row)
+        for experiment, models in final.items()
+        for row in common_gadd(models, common, methods, seed)
+    )
+    write_rows(paths["common"], COMMON_COLUMNS, common_rows)
     for group, names in phones.items():
         note = "" if len(names) > 1 else "; GADD needs two, so lower divergence.min_examples"
         print(f"{recipe}, group {group}: measured {len(names)} phones{note}", file=sys.stderr)
-
-
-def _measured_phones(
-    final: Mapping[Experiment, ModelSet], min_examples: int
-) -> dict[str, list[str]]:
-    """Each group's phones that have enough examples in every fold."""
-    phones: dict[str, list[str]] = {}
-    for experiment, models in final.items():
-        enough = models.measured(min_examples)
-        phones[experiment.group] = [
-            name for name in phones.get(experiment.group, enough) if name in enough
-        ]
-    return phones
 
 
 def _cells(value: Estimate | None) -> Row:
@@ -115,11 +112,6 @@ def _line_start(experiments: Row) -> str:
     return stream.getvalue()[1:-1].replace("%", "%%")
 
 
-def _durations(models: ModelSet) -> dict[str, float]:
-    frames = expected_frames(PaddedChains.of(models.topologies.values())).sum(axis=1)
-    return dict(zip(models, frames.tolist(), strict=True))
-
-
 def _spoken_phones(layout: Layout) -> dict[str, set[str]]:
     """The phones in each group's transcripts, those of test speakers too."""
     spoken = defaultdict(set)
@@ -129,50 +121,22 @@ def _spoken_phones(layout: Layout) -> dict[str, set[str]]:
 
 
 def _phone_rows(
+    recipe: str,
     final: Mapping[Experiment, ModelSet],
-    phones: Mapping[str, list[str]],
+    by_group: Mapping[str, Sequence[ModelSet]],
     spoken: Mapping[str, set[str]],
     min_examples: int,
 ) -> Iterator[Row]:
     for experiment, models in final.items():
-        durations = _durations(models)
-        for name in sorted((spoken[experiment.group] | set(models)) - NON_SPEECH):
-            examples = (models.phone_counts or {}).get(name, 0)
-            if name in phones[experiment.group]:
-                reason = ""
-            elif examples == 0:
-                reason = "no training examples"
-            else:
-                where = "" if examples < min_examples else " in another fold"
-                reason = f"fewer than {min_examples} training examples{where}"
-            frames = durations.get(name)
-            yield (
-                experiment.group,
-                experiment.fold,
-                name,
-                examples,
-                str(not reason).lower(),
-                reason,
-                frames,
-            )
-
-
-def _common_rows(
-    final: Mapping[Experiment, ModelSet],
-    phones: Mapping[str, list[str]],
-    methods: Sequence[str],
-    seed: int,
-) -> Iterator[Row]:
-    common = sorted(set.intersection(*map(set, phones.values())))
-    costs = [one_a_frame, *(state_divergence(method, seed) for method in methods)]
-    for experiment, every in final.items():
-        key = (experiment.group, experiment.fold)
-        if len(common) < 2:
-            yield from ((*key, method, len(common), None, None, None) for method in methods)
-            continue
-        models = every.select(common)
-        shared_frames, *add = add_matrices(models, models, costs)
-        duration = sum(_durations(models).values()) / len(common)
-        for method, matrix in zip(methods, add, strict=True):
-            gadd, per_frame = (global_mean(m).mean() for m in (matrix, matrix / shared_frames))
-            yield *key, method, len(common), float(gadd), float(per_frame), duration
+        group, fold = experiment.group, experiment.fold
+        frames, counts = phone_frames(models), models.phone_counts or {}
+        reasons = reasons_left_out(models, by_group[group], spoken[group], min_examples)
+        for name, reason in reasons.items():
+            if reason == LEARNT_SILENCE:
+                print(
+                    f"{recipe}, group {group}: {name} is left out of GADD, because {reason}. "
+                    "Check that it is said wherever the transcripts have it.",
+                    file=sys.stderr,
+                )
+            measured = str(not reason).lower()
+            yield group, fold, name, counts.get(name, 0), measured, reason, frames.get(name)

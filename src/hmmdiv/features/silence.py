@@ -1,0 +1,163 @@
+"""Which frames of an utterance hold speech, judged from its static cepstra.
+
+Every threshold is relative to the utterance's peak or to the background near a frame. None is a
+percentile of all frames, which would move with the amount of silence. Levels are in decibels.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from hmmdiv.arrays import Float32Array, Float64Array, IntArray
+from hmmdiv.features.matrices import CHANNELS, Convention, cepstral_matrix
+
+Mask = NDArray[np.bool_]
+
+SMOOTHING = 11
+"""A median over this many frames ignores a click, and follows the shortest vowel."""
+BACKGROUND_FRAMES = 301
+"""The background is the level that a stretch of this many frames stays above."""
+VOICE_CHANNELS = slice(1, 10)
+"""The first formant's band, where a voice is strongest and breath and clicks are weak."""
+VOICE_THRESHOLDS = ((10, -np.inf), (25, 10), (np.inf, 15))
+"""A voice is at most the first of a pair under the peak, and over the second above the background.
+
+The first pair keeps a held vowel, which is its own background, and the last a distant speaker.
+"""
+REPEATING_FRAMES, REPEATING_RANGE, REPEATING_UNDER_PEAK = 51, 2, 6
+"""A sound that returns this often for three seconds, within this range and this far under the
+peak, is a machine's. Syllables vary more."""
+CONSONANT_FRAMES, CONSONANT_RISE = 30, 8
+"""So near a voice, any sound so far above the background may be a consonant."""
+MARGIN = 20
+"""Frames kept on each side of speech, for its weakest edges and for the silence models."""
+LOUD_RANGE = 20
+"""Frames this near the peak give the cepstral mean. They are above any ordinary background."""
+
+MUTED_RANGE = 55
+"""No room is so far under a voice: the frame was muted by a noise gate, a codec or an editor."""
+FILL_RANGE = 35
+"""A muted frame is put at least this far under the peak, as an ordinary background is."""
+FILL_JITTER = 2.0
+"""The standard deviation of a channel of steady noise. Without it variances would collapse."""
+_ROUNDING = 1e-3
+
+
+def trimmed(statics: Float32Array, convention: Convention) -> tuple[Float32Array, IntArray]:
+    """The statics of the frames in or near speech, less the speech's mean, and their indices.
+
+    Faint noise replaces muted frames, and completes the margin of a recording that was cut
+    tightly. The frames added at an end repeat its index.
+    """
+    level, digital = levels(statics, convention), _digital_silence(statics, convention)
+    if digital.all() or _is_trimmed(statics, level):
+        return statics, np.arange(len(statics))
+    peak = _smoothed(level[~digital]).max()
+    muted = _with_straddling_ends(digital | (level < peak - MUTED_RANGE))
+    background = _background(statics[~muted], peak, convention)
+
+    # Muted ends are no part of the recording's background.
+    first, last = np.flatnonzero(~muted)[[0, -1]]
+    filled = np.where(muted[:, None], background, statics)[first : last + 1]
+    speech = np.pad(_speech(filled, convention), (first, len(muted) - 1 - last))
+    wanted = np.flatnonzero(_within(np.pad(speech, MARGIN), MARGIN)) - MARGIN
+    positions = wanted.clip(0, len(speech) - 1)
+    muted = muted[positions] | (positions != wanted)
+    kept = np.where(muted[:, None], background, statics[positions]).astype(np.float32)
+    loud = _loud(levels(kept, convention))
+    kept -= kept[loud].mean(axis=0, dtype=np.float64)
+    if muted.any():
+        # Utterances get different noise, and the same utterance always the same.
+        noise = np.random.default_rng(loud.sum()).normal(0, FILL_JITTER, (muted.sum(), CHANNELS))
+        kept[muted] += noise @ _to_cepstra(convention)
+    return kept, positions
+
+
+def levels(
+    statics: Float32Array, convention: Convention, channels: slice = slice(None)
+) -> Float64Array:
+    """Each frame's mean level over some mel channels, up to a constant of the utterance."""
+    result: Float64Array = statics @ _to_channels(convention)[:, channels].mean(axis=1)
+    return result
+
+
+def _loud(level: Float64Array) -> Mask:
+    loud: Mask = level >= _smoothed(level).max() - LOUD_RANGE
+    return loud
+
+
+def _is_trimmed(statics: Float32Array, level: Float64Array) -> bool:
+    """Whether the mean that was taken off is that of the loud frames alone."""
+    loud = _loud(level)
+    return not loud.all() and np.abs(statics[loud].mean(axis=0)).max() < _ROUNDING
+
+
+def _digital_silence(statics: Float32Array, convention: Convention) -> Mask:
+    """Zero samples give the lowest frame that there can be, and the same one every time."""
+    lowest = statics[levels(statics, convention).argmin()]
+    same: Mask = (np.abs(statics - lowest) < _ROUNDING).all(axis=1)
+    return same & (same.sum() > 1)
+
+
+def _with_straddling_ends(muted: Mask) -> Mask:
+    """The two frames beside a muted end have windows that reach into it."""
+    first, last = np.flatnonzero(~muted)[[0, -1]]
+    widened = muted.copy()
+    widened[: first + 2] |= first > 0
+    widened[last - 1 :] |= last < len(muted) - 1
+    return muted if widened.all() else widened
+
+
+def _background(audible: Float32Array, peak: float, convention: Convention) -> Float64Array:
+    """The mean of the quietest tenth of the frames, made quieter if a gate left only speech."""
+    level = levels(audible, convention)
+    quiet = level <= np.quantile(level, 0.1)
+    excess = max(0.0, level[quiet].mean() - (peak - FILL_RANGE))
+    frame: Float64Array = audible[quiet].mean(axis=0) - excess * _to_cepstra(convention).sum(axis=0)
+    return frame
+
+
+def _speech(statics: Float32Array, convention: Convention) -> Mask:
+    voice = _smoothed(levels(statics, convention, VOICE_CHANNELS))
+    under_peak, rise = voice.max() - voice, _rise(voice)
+    voiced: Mask = np.logical_or.reduce(
+        [(under_peak <= most) & (rise > least) for most, least in VOICE_THRESHOLDS]
+    )
+    voiced &= ~_repeating(voice) | (under_peak <= REPEATING_UNDER_PEAK)
+    audible = _rise(_smoothed(levels(statics, convention))) > CONSONANT_RISE
+    return voiced | (audible & _within(voiced, CONSONANT_FRAMES))
+
+
+def _repeating(level: Float64Array) -> Mask:
+    """The frames of every long stretch whose peaks are all of one height."""
+    peaks = ndimage.maximum_filter1d(level, REPEATING_FRAMES)
+    highest = ndimage.maximum_filter1d(peaks, BACKGROUND_FRAMES)
+    lowest = ndimage.minimum_filter1d(peaks, BACKGROUND_FRAMES, mode="constant", cval=-np.inf)
+    return _within(highest - lowest < REPEATING_RANGE, BACKGROUND_FRAMES // 2)
+
+
+def _smoothed(level: Float64Array) -> Float64Array:
+    return np.asarray(ndimage.median_filter(level, SMOOTHING, mode="mirror"))
+
+
+def _rise(level: Float64Array) -> Float64Array:
+    """Above the background, which is a morphological opening: it follows a change of room."""
+    return np.asarray(ndimage.white_tophat(level, BACKGROUND_FRAMES, mode="nearest"))
+
+
+def _within(chosen: Mask, frames: int) -> Mask:
+    return np.asarray(ndimage.maximum_filter1d(chosen, 2 * frames + 1))
+
+
+@cache
+def _to_cepstra(convention: Convention) -> Float64Array:
+    """From channels in decibels. HTK's channels are magnitudes, and librosa's are powers."""
+    nats = float(np.log(10)) / (20 if convention == "htk" else 10)
+    return nats * cepstral_matrix(convention).astype(np.float64)
+
+
+@cache
+def _to_channels(convention: Convention) -> Float64Array:
+    return np.asarray(np.linalg.pinv(_to_cepstra(convention)), np.float64)
