@@ -196,3 +196,28 @@ def test_stress_and_syllable_marks_make_no_phones(marked):
 def test_a_line_is_read_the_same_among_lines_of_other_layouts(lines):
     text = "\n".join(layout.format(word, phones) for layout, word, phones in lines)
     assert parsed(text) == [(word, phones) for _, word, phones in lines]
+
+
+def test_a_phone_keeps_its_stress_if_the_models_have_it_so(tmp_path):
+    path = tmp_path / "lexicon.txt"
+    path.write_text("casa k ˈa . s a\npeso p ˈe s o\n<pause> sp\n")
+    lexicon = load_lexicon(path, models={"ˈa", "a", "e", "sp"})
+    assert lexicon == {"casa": ["k ˈa s a"], "peso": ["p e s o"], "<pause>": ["sil"]}
+
+
+@pytest.mark.parametrize(
+    ("line", "phones"),
+    [
+        ("a'a a ' a", "a ' a"),
+        ("ago ə ' ɡ oʊ", "ə ɡ oʊ"),
+        ("ago AH ' G OW", "AH G OW"),
+        ("chin tS) I n]", "tS) I n]"),
+        ("[breath] NOISE NOISE" + "\ndog D AO G" * 20, "NOISE NOISE"),
+        ("um +FILLER+ M" + "\ndog D AO G" * 20, "+FILLER+ M"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_glottal_stops_ties_and_noises_are_phones(tmp_path, line, phones):
+    path = tmp_path / "lexicon.txt"
+    path.write_text(line)
+    assert load_lexicon(path)[line.split()[0]] == [phones]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -39,8 +39,11 @@ def word_key(word: str) -> str:
     return word.lower()
 
 
-def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
-    """The pronunciations in the given files, in their order. "cmudict", or no file, is CMUdict."""
+def load_lexicon(*sources: str | Path, models: Container[str] = ()) -> dict[str, list[str]]:
+    """The pronunciations in the given files, in their order. "cmudict", or no file, is CMUdict.
+
+    Phones lose their stress, unless they are among the names in `models` with it.
+    """
     texts = {}
     for source in sources or [CMUDICT]:
         if source == CMUDICT:
@@ -50,18 +53,20 @@ def load_lexicon(*sources: str | Path) -> dict[str, list[str]]:
         else:
             texts[str(source)] = read_text(Path(source).expanduser())
     lexicon: dict[str, list[str]] = {}
-    for word, pronunciation in parse_lexicons(texts):
+    for word, pronunciation in parse_lexicons(texts, models):
         known = lexicon.setdefault(word, [])
         if pronunciation not in known:
             known.append(pronunciation)
     return lexicon
 
 
-def parse_lexicons(texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+def parse_lexicons(
+    texts: Mapping[str, str], models: Container[str] = ()
+) -> Iterator[tuple[str, str]]:
     """Each word's key and pronunciation, from the texts of some files by their names."""
     read = [lexicon_rows(text, name) for name, text in texts.items()]
     files = [rows for rows, _ in read]
-    spelt = spellings(sum((counts for _, counts in read), Counter[str]()))
+    spelt = spellings(sum((counts for _, counts in read), Counter[str]()), models)
     contrasts = [_case_contrasts([row[1] for row in rows]) for rows in files]
     cased: dict[str, list[str]] = {}
     for key, forms in chain.from_iterable(contrast.items() for contrast in contrasts):

@@ -32,13 +32,14 @@ _PHRASE = re.compile(r"\S+ +[^\W\d]")
 # What HTK prints for the word. Julius may put a log-probability and a second name before it.
 _OUTPUT = re.compile(r"(?:@-?[\d.]+\s+\S+\s+)?\[[^\[\]]*\]\s+(?=\S)")
 _ENCLOSED = re.compile(r"(?:/[^/]+/|\[[^\[\]]+\])(?:\s*[,;]\s*(?:/[^/]+/|\[[^\[\]]+\]))*")
-_STRAY = re.compile(r"^[/\[(].|.[,;\])]$|[^_]/$|^[/,;]$")
+_STRAY = re.compile(r"^[/\[].|^\(|.[,;]$|[^_]/$|^[/,;]$")
 _HEADING = re.compile(
     r"words|(?:word|phone|phoneme|pron|transcription|spelling)s?(?:list)?|pronunciations?|"
     r"lexicon|dictionary|ipa|arpabet|(?:x-?)?sampa|phonetic|phonemic",
     re.IGNORECASE,
 )
 _WORDY = re.compile(r"[A-Za-z]{4}")
+_TAG_MARKS = "<[{+!"
 _ANOTHER_COLUMN = "there is another column beside the phones."
 
 
@@ -209,6 +210,11 @@ def _not_phones(rows: list[Row], counts: Counter[str]) -> Iterator[Fault]:
     stray = {s for s in counts if _STRAY.search(s) or _DECIMAL.fullmatch(s)}
     if is_arpabet(counts):
         stray.update(symbol for symbol in counts if symbol.isdigit() or _WORDY.search(symbol))
+    if stray:
+        # The models of noises have names such as NOISE and +BREATH+.
+        noises = (said for _, word, said in rows if word[0] in _TAG_MARKS)
+        stray -= {s for s in chain.from_iterable(noises) if s.strip("+").isalpha()}
+        stray -= {s for s in stray if s[0] == s[-1] == "+"}
     if not (unspaced or stray):
         return
     for number, word, symbols in rows:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from hmmdiv.symbols import GARBAGE, SILENCE
 
@@ -17,33 +17,39 @@ _ARPABET_SHARE = 0.9
 _NON_SPEECH = {"sil": SILENCE, "sp": SILENCE, "nsn": SILENCE, "spn": GARBAGE}
 
 # Stress and syllable breaks in IPA, then stress in SAMPA.
-_PROSODY = re.compile(r"""[ˈˌ]|^[."%]+|^[-|‿']$""")
+_PROSODY = re.compile(r"""[ˈˌ]|^[."%]+|^[-|‿]$""")
 _IPA_LETTER = re.compile("[\u0250-\u02afæðŋθˈˌ]")
 _IPA_VOWELS = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ"
 _GLIDES = "jwɥ"
 
 
-def spellings(counts: Counter[str]) -> dict[str, str]:
+def spellings(counts: Counter[str], models: Container[str] = ()) -> dict[str, str]:
     """The model that each symbol of a source stands for, given how often each occurs.
 
     Stress is removed, and a symbol that only marks stress or a syllable break gives "". ARPAbet
     takes the commoner case. Elsewhere a digit is a tone or a phone, and case tells phones apart.
+    A symbol that is the name of one of `models` stays as it is, since they may tell stress apart.
     """
     others = {s: _NON_SPEECH[s.lower()] for s in counts if s.lower() in _NON_SPEECH}
     bare = {symbol: _PROSODY.sub("", symbol) for symbol in counts if symbol not in others}
     # An apostrophe typed for IPA's stress mark is known by the same phone without it.
     bare = {s: b[1:] if b[:1] == "'" and b[1:] in counts else b for s, b in bare.items()}
-    if not is_arpabet(counts):
-        return bare | others
+    arpabet = is_arpabet(counts)
+    # In spellings that have no other letter for it, a lone apostrophe is the glottal stop.
+    if "'" in bare and (arpabet or any(map(_IPA_LETTER.search, bare))):
+        bare["'"] = ""
+    kept = {symbol: symbol for symbol in counts if symbol in models} | others
+    if not arpabet:
+        return bare | kept
     lower = sum(counts[symbol] for symbol in bare if symbol.islower())
     cased = str.lower if 2 * lower > sum(counts[s] for s in bare if bare[s]) else str.upper
-    arpabet = {s: cased(b).rstrip("012") if b.upper() in _ARPABET else b for s, b in bare.items()}
-    return arpabet | others
+    plain = {s: cased(b).rstrip("012") if b.upper() in _ARPABET else b for s, b in bare.items()}
+    return plain | kept
 
 
 def is_arpabet(counts: Mapping[str, int]) -> bool:
     """Whether nearly all the phones are ARPAbet, given how often each symbol occurs."""
-    speech = [s for s in counts if s.lower() not in _NON_SPEECH and _PROSODY.sub("", s)]
+    speech = [s for s in counts if s.lower() not in _NON_SPEECH and _PROSODY.sub("", s).strip("'")]
     known = sum(counts[symbol] for symbol in speech if symbol.upper() in _ARPABET)
     return known > 0 and known >= _ARPABET_SHARE * sum(counts[symbol] for symbol in speech)
 

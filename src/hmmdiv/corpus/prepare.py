@@ -141,7 +141,7 @@ def _phone_map(
         kinds = findings.errors if near and unused == folding.keys() else findings.warnings
         kinds["mapped phones that the corpus lacks"].append(
             f"corpus.{key} maps {some_of(unused)}, which no transcript has. Check their case, and "
-            f"leave off ARPAbet's stress digits. The phones are: {' '.join(sorted(phones))}"
+            f"leave off stress marks and digits. The phones are: {' '.join(sorted(phones))}"
         )
     return folding
 

@@ -4,14 +4,13 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from hmmdiv.corpus.annotations import TEXT_SUFFIXES as TEXT_SUFFIXES
 from hmmdiv.corpus.annotations import missing_transcript, pair_files, read_transcript
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.pronounce import NO_SPEECH
 from hmmdiv.corpus.readers import Corpus, Request
 from hmmdiv.corpus.walk import walk
 from hmmdiv.errors import InputError
-from hmmdiv.files.audio_limits import AUDIO_SUFFIXES as AUDIO_SUFFIXES
+from hmmdiv.files.audio_limits import AUDIO_SUFFIXES
 
 _SPLITS = ("train", "test", "dev", "development")
 _NO_SPEAKER = {
