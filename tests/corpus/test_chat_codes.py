@@ -113,3 +113,21 @@ def test_codes_around_words_change_no_phone(linker, parts, terminator):
 def test_any_jumble_of_marks_is_read_or_named(pieces):
     with contextlib.suppress(InputError):
         assert said("".join(pieces)).split().count("call") == 0
+
+
+@pytest.mark.parametrize(
+    ("coded", "phones"),
+    [
+        ("we ⌈2 call ⌉2 it ⌊3 bear ⌋3 .", "we call it bear"),
+        ("we \x02\x01call\x02\x02 it ⤇bear⤆ .", "we call it bear"),
+        ("0 [=! nods] . we call . [+ bch] 0 . it . 0 &=laughs .", "we call it"),
+        ("we call b@ls .", "we call spn"),
+    ],
+)
+def test_marks_and_actions_add_no_words(coded, phones):
+    assert said(coded) == phones
+
+
+def test_omitted_sounds_may_hold_an_apostrophe():
+    lexicon = {"can": ["K AE N"], "can't": ["K AE N T"]}
+    assert transcript_words("can('t) .", lexicon)[0].pronunciations == ["K AE N"]

@@ -38,3 +38,9 @@ def test_numerals_are_read_in_the_language_of_the_corpus(tmp_path):
     (tmp_path / "de.txt").write_text("drei d r aI\nHunde h U n d @\n")
     entries, _ = pronounced(["3 Hunde"], lexicon=str(tmp_path / "de.txt"), language="de")
     assert phones(entries[0]) == "d r aI h U n d @"
+
+
+def test_c_is_the_letter_in_prose_and_in_doubt_beside_salt():
+    prose = ["C comes after B.", *["The dog ran."] * 30]
+    assert phones(pronounced(prose)[0][0]).startswith("S IY K")
+    assert pronounced([*prose, "C the dog/s ran."])[0][0].fault[0] == UNCLEAR

@@ -65,3 +65,16 @@ def test_an_inflection_that_the_lexicon_lacks_is_named(said):
 def test_doubt_about_the_speaker_is_named(said, text, cause):
     with pytest.raises(UnclearTranscript, match=cause):
         said(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["C <BREATH> IS THE ANSWER", "C <breath> I think <no signal>", "C A T (()) CAT"]
+)
+def test_a_tag_does_not_make_the_letter_c_a_code(said, text):
+    assert said(text)[0] == ["S IY"]
+
+
+@pytest.mark.parametrize("text", ["C (um) the dog ran.", "C <the dog> ran.", "C {nods} yes."])
+def test_a_lone_c_before_a_maze_or_comment_is_named(said, text):
+    with pytest.raises(UnclearTranscript, match="speaker's code"):
+        said(text)

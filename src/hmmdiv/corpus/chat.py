@@ -1,8 +1,8 @@
 """CHAT transcripts, as CLAN writes them and CHILDES keeps them.
 
 Only the structure is read here: who speaks, when, and at what age. The codes in an utterance are
-left for `transcript`. pylangacq would end an utterance at the first of its time marks, and drops
-a line or an age that it cannot parse without a word.
+left for `transcript`. pylangacq 0.23 ends an utterance at the first of its time marks, joins a line
+that lacks its star to the utterance before, drops an age such as 6.5, and gives no line numbers.
 """
 
 import re

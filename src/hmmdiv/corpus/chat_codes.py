@@ -1,7 +1,7 @@
 """The codes of CHAT, the format of CHILDES and TalkBank (MacWhinney, The CHILDES Project, part 1).
 
-The aim is what was said aloud. CHAT's own readers give what was meant: they drop retraced words
-and fillers, and put replacements in the place of the child's forms.
+The aim is what was said aloud. pylangacq's `audible` is near to that, but it takes every transcript
+for CHAT, and gives fragments, babbling and shortened words as if they were words: t(o) becomes t.
 """
 
 import re
@@ -26,12 +26,14 @@ _SCOPE = re.compile(rf"<([^<>]*)>(?=\s*{_CODE})")
 _OVERLAP = re.compile(r"\[[<>]\d*\]|(?<!\S)\+<")
 _REPEATED = re.compile(rf"(?:<([^<>]*)>|([^\s<>\[\]]+))(?:\s*{_CODE})*?\s*\[x ?(\d{{1,9}})\]")
 _OTHER_LANGUAGE = re.compile(r"\[- \w+\]")
-_ACTION = re.compile(rf"\s*0(?:(?:\s*(?:{_CODE}|&=\S+))+\s*[.?!]?|\s+[.?!])\s*")
+# An utterance of 0 is an action with no speech, where elsewhere 0 is a number.
+_ACTION = re.compile(rf"(?:^\s*|(?<=[.?!\]] ))0(?=\s*(?:{_CODE}|&=)|\s+[.?!])")
 _UNSAID = re.compile(r"(?<![^\s<])(?:0\*?[^\W\d][^\s>]*|&[{}][ln]=\S*|[^\s<]+@sl\b)")
 _STUTTER = re.compile("↫([^↫]*)↫")
 # Pitch, tempo, voice quality, overlap, stress and blocking, mostly from conversation analysis.
-_DELIVERY = str.maketrans("", "", "↑↓⇗↗→↘⇘∞≈≋≡∙⌈⌉⌊⌋∆∇⁎⁇◉▁▔☺♋∬∮∾↻≠ˈˌ‡")
-_SOFT = re.compile(r"(?<!\d)°")
+_DELIVERY = str.maketrans("", "", "↑↓⇗↗→↘⇘∞≈≋≡∙⌈⌉⌊⌋∆∇⁎⁇◉▁▔☺♋∬∮∾↻≠ˈˌ‡⤇⤆⁑")
+# Soft speech, the numbers that pair overlaps, and CLAN's control characters for underlining.
+_LAYOUT = re.compile(r"(?<!\d)°|(?<=[⌈⌉⌊⌋])\d|\x02[\x01-\x04]")
 
 
 def without_chat_codes(text: str) -> str:
@@ -41,11 +43,9 @@ def without_chat_codes(text: str) -> str:
     """
     text = _OTHER_TIER.sub(" ", _BULLET.sub(" ", text))
     require_one_speaker({*map("".join, _SPEAKER.findall(text))})
-    text = _SPEAKER.sub(" ", text)
+    text = _ACTION.sub("", _LAYOUT.sub("", _SPEAKER.sub(" ", text)))
     if not text.isascii():
-        text = _STUTTER.sub(r" &+\1 ", _SOFT.sub("", text.translate(_DELIVERY)))
-    if _ACTION.fullmatch(text):
-        return ""
+        text = _STUTTER.sub(r" &+\1 ", text.translate(_DELIVERY))
     if other := _OTHER_LANGUAGE.search(text):
         raise UnclearTranscript(
             f'"{other[0]}" says that this is in another language. Remove the code if the lexicon '

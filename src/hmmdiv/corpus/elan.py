@@ -1,6 +1,7 @@
 """ELAN's annotation files (.eaf), which are XML.
 
-pympi refuses a file that names no schema, and neither it nor rustling applies a recording's offset.
+pympi 1.71 raises a KeyError on a file that names no schema, as scripts write them, and would leave
+offsets and subdivisions to be done here. rustling 0.9 does not give the recordings' offsets.
 """
 
 from pathlib import Path, PurePosixPath

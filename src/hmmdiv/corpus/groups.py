@@ -203,6 +203,17 @@ def merge_ages(groups: Groups, enough: Callable[[list[Entry]], bool]) -> Groups:
     )
 
 
+def pooled_if_lone(groups: Groups, findings: Findings) -> Groups:
+    """One group of everyone, if no group has the two speakers that a split needs."""
+    if len(groups) < 2 or any(len({e.speaker for e in group}) > 1 for group in groups.values()):
+        return groups
+    findings.warnings["groups of one speaker"].append(
+        f"group_by: each of {some_of(groups)} has one speaker, who cannot both train and test, so "
+        f"they are one group, {EVERYONE}. To compare groups, give each at least two speakers."
+    )
+    return _labelled({EVERYONE: [entry for group in groups.values() for entry in group]})
+
+
 def _labelled(groups: Groups) -> Groups:
     for name, entries in groups.items():
         for entry in entries:

@@ -23,7 +23,8 @@ _PAUSE = re.compile(r"\((?:\.+|[\d:]*\.\d*|[\d.]+ ?s(?:ec\w*)?)\)")
 _NOISE = (
     r"(?:laugh|cough|breath|sigh|sneez|noise|pause|silence|whisper|giggl|chuckl|sniff|yawn|gasp|"
     r"inhal|exhal|hiccup|burp|grunt|groan|shout|scream|mumbl|slam|smack|click|beep|applause|"
-    r"music|static)\w*|cries|crying|sings|singing|nods|shrugs|clears throat"
+    r"music|static)\w*|cries|crying|sings|singing|nods|shrugs|clears throat|"
+    r"no (?:signal|voice|speech|audio|sound|response)"
 )
 _ONLY_NOISE = re.compile(
     rf"\W*(?:(?:a|long|short|brief|loud|deep|background|child|door|lip) )*(?:{_NOISE})\W*"

@@ -10,7 +10,7 @@ from hmmdiv.corpus import splits
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.equalize import equalized
 from hmmdiv.corpus.findings import Findings, counted, some_of
-from hmmdiv.corpus.groups import Grouping, Groups, merge_ages
+from hmmdiv.corpus.groups import Grouping, Groups, merge_ages, pooled_if_lone
 from hmmdiv.corpus.losses import check_losses
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.phone_map import load_phone_map
@@ -153,6 +153,8 @@ def _divided(
     folds = settings.folds
     if merges:
         groups = merge_ages(groups, lambda run: len(_speakers(run)) >= (folds or 2))
+    elif not settings.groups:
+        groups = pooled_if_lone(groups, findings)
     usable = _usable(groups)
     entries = [entry for entries in usable.values() for entry in entries]
     column = "fold" if folds else "split"

@@ -15,13 +15,18 @@ _ERROR_CODE = r"\[(?:E[OWUP]|WO|FP)(?::[^\[\]]*)?\]"
 _SURE = re.compile(
     rf"[^\W\d](?i:{_MORPHEME})|{_ERROR_CODE}|[^\W\d]\|[^\W\d]|^\s*\$ ?[A-Z][a-z]+,"
     # After C for the child, marks that mean other things elsewhere are SALT's too.
-    r"|^\s*C (?:.*[(<{*%]|(?:.* )?X+\W*$|.*[a-z].* X+ |.*[>^~]\s*$|.* :\d\d)"
+    r"|^\s*C (?:(?:.* )?[*%][a-z]|(?:.* )?X+\W*$|.*[a-z].* X+ |.*[~^]\s*$|.* :\d\d)"
+    r"|^\s*C (?:.*>)?[^<>]*>\s*$"  # An abandoned utterance, and not the end of a tag.
 )
 # Any capital that is not X, nor a word of English or Spanish.
 _SPEAKER = re.compile(r"(?:^|(?<=[.?!>^~}])\s)\s*([B-HJ-NP-WZ])(?=\s)", re.MULTILINE)
 _WHOLE_LINE = re.compile(r"\s*[CE] .*[a-z].*[.?!>^~]\s*", re.DOTALL)
 _OTHER_LINE = re.compile(r"^ *(?:[$+=]|- *\d).*\n|^ *=.*|(?<=[.?!>^~])\s+=.*", re.MULTILINE)
-_LETTER_OR_CODE = re.compile(r"\s*([CE]) (?!is for |for |as in )(?:[AI] )?\w[a-z']")
+_LETTER_OR_CODE = re.compile(
+    r"\s*([CE]) (?!is for |for |as in )(?:(?:[AI] )?\w[a-z']|[({]\w|<\w+ )"
+)
+# In a corpus with no code of SALT's, up to this share of sentences may start with a letter's name.
+_LETTER_SHARE = 0.1
 _PAUSE = re.compile(r"(?<![^\s(<])(?:[:;](?:\d\d)?|0:\d\d)(?![\w])")
 _OMITTED = re.compile(r"(?<![\w/*&])\*[^\W\d][\w'/]*(?![\w'/*:])")
 _ROOT = re.compile(r"(?<=\w)\|[\w'/*]+")
@@ -34,10 +39,14 @@ def is_salt(text: str) -> bool:
     return bool(_SURE.search(text))
 
 
-def is_salt_corpus(texts: Sequence[str]) -> bool:
-    """Whether most transcripts show SALT's conventions, so that the rest follow them too."""
+def is_salt_corpus(texts: Sequence[str]) -> bool | None:
+    """True if most transcripts show SALT's conventions, False if they are prose, or else None."""
     sample = texts[:: 1 + len(texts) // 1000]
-    return 2 * sum(bool(_WHOLE_LINE.fullmatch(t)) or is_salt(t) for t in sample) > len(sample)
+    if 2 * sum(bool(_WHOLE_LINE.fullmatch(t)) or is_salt(t) for t in sample) > len(sample):
+        return True
+    doubtful = [*filter(_LETTER_OR_CODE.match, texts)]
+    few = len(doubtful) <= _LETTER_SHARE * len(texts)
+    return False if few and not any(map(is_salt, doubtful)) else None
 
 
 def without_salt_codes(text: str) -> str:

@@ -45,11 +45,12 @@ class MissingWords(InputError):
 class TranscriptReader:
     """Reads many transcripts with one lexicon, looking each distinct token up once.
 
-    `language` is the code by which numerals are read. `salt` says that every transcript follows
-    SALT's conventions, and not only those with a code that shows it.
+    `language` is the code by which numerals are read. If `salt` is True, every transcript follows
+    SALT's conventions, and not only those with a code that shows it. If it is False, a sentence
+    that starts with C starts with the letter. If it is None, such a sentence is refused.
     """
 
-    def __init__(self, lexicon: Lexicon, language: str | None = None, *, salt: bool = False):
+    def __init__(self, lexicon: Lexicon, language: str | None = None, *, salt: bool | None = None):
         self._lexicon, self._salt = lexicon, salt
         self._lookups = {cased: Lookup(lexicon, language, cased) for cased in (True, False)}
         self._seen: dict[bool, dict[str, list[Word]]] = {True: {}, False: {}}
@@ -70,7 +71,7 @@ class TranscriptReader:
         else:
             salt = self._salt or salt_codes.is_salt(text)
             text = without_chat_codes(salt_codes.without_salt_codes(text) if salt else text)
-            if not salt:
+            if not salt and self._salt is None:
                 salt_codes.require_no_speaker_code(text, self._lexicon)
             words = [*self._with_notes(text, cased, salt)]
         if missing := [word.text for word in words if not word.pronunciations]:

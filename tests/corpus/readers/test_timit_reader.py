@@ -49,3 +49,15 @@ def test_the_scoring_map_leaves_38_classes_beside_silence():
     )
     assert len(phones.split()) == 61 - len(["h#", "pau"])
     assert len({SCORING_MAP.get(phone, phone) for phone in phones.split()} - {""}) == 38
+
+
+def test_dialects_of_one_speaker_each_are_pooled_unless_they_are_listed(tmp_path):
+    for folder in ("dr1-maaa0", "dr2-fbbb0"):
+        write_wav(tmp_path / folder / "sx1.wav")
+        (tmp_path / folder / "sx1.phn").write_text(PHONES)
+    corpus = {"format": "timit", "path": str(tmp_path)}
+    result = prepared(corpus, group_by="dialect")
+    assert not result.findings.errors
+    assert "DR1, DR2" in result.findings.warnings["groups of one speaker"][0]
+    assert {u.split for u in result.groups["all"]} == {"train", "test"}
+    assert prepared(corpus, group_by="dialect", groups=["DR1", "DR2"]).findings.errors
