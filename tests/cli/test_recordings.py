@@ -25,7 +25,10 @@ def run(tiny, tmp_path, monkeypatch):
     models = load_models(tiny / "after.mmf")
     lexicon = {"seam": ["S IY M"], "ah": ["AA"]}
     known = replace(
-        models, features=FeatureSettings(), bigram=uniform_bigram(list(models)), lexicon=lexicon
+        models,
+        features=FeatureSettings(trim_silence=False),
+        bigram=uniform_bigram(list(models)),
+        lexicon=lexicon,
     )
     save_models(known, tmp_path / "models.npz")
     for speaker, name in (("a", "u1"), ("b", "u2")):

@@ -30,7 +30,8 @@ def adapting():
 @pytest.fixture
 def htk(tiny):
     models = hmmdiv.load_models(tiny / "after.mmf")
-    models = replace(models, features=FeatureSettings(), bigram=uniform_bigram(list(models)))
+    untrimmed = FeatureSettings(trim_silence=False)
+    models = replace(models, features=untrimmed, bigram=uniform_bigram(list(models)))
     return hmmdiv.Recognizer(models, bigram_weight=0)
 
 
@@ -56,6 +57,23 @@ def test_features_are_made_at_the_models_rate_and_not_the_recordings(takes):
     samples, rate = takes["child"][0].audio
     expected = extract_features(soxr.resample(samples, rate, 8000), 8000, settings).frames
     np.testing.assert_allclose(recognizer.features(samples, rate), expected, atol=0.01)
+
+
+def test_zeros_around_a_recording_only_shift_its_times(plain, takes):
+    (samples, rate), _, phones = takes["child"][0]
+    padded = np.pad(samples, 5 * rate)
+    assert len(plain.features(padded, rate)) < len(samples) / rate * 100 + 50
+    before, after = (plain.align(one, rate, phones, phones=True) for one in (samples, padded))
+    np.testing.assert_allclose(after[["start", "end"]] - 5, before[["start", "end"]], atol=0.031)
+
+
+def test_the_phones_of_a_tightly_cut_recording_lie_within_it(plain, takes):
+    (samples, rate), _, phones = takes["child"][0]
+    whole = plain.align(samples, rate, phones, phones=True)
+    cut = samples[int((whole.start.min() + 0.05) * rate) : int((whole.end.max() - 0.05) * rate)]
+    table = plain.align(cut, rate, phones, phones=True)
+    assert (table.start < table.end).all()
+    assert 0 <= table.start.min() < 0.03 and -0.03 < table.end.max() - len(cut) / rate <= 0
 
 
 def test_a_speakers_recordings_are_adapted_as_in_a_study(adapting, takes):

@@ -144,7 +144,7 @@ class Recognizer:
     ) -> list[TimedPhone]:
         """The rows of `align` as named tuples, with each word's number in the transcript."""
         words = self._pronouncer.words(phone_text(text, "text"), phones=phones)
-        frames, positions = self._features(samples, rate)
+        frames, positions = self._features(samples, rate).for_alignment()
         if (alignment := self._aligner.align(frames, words)) is None:
             raise InputError(
                 "The recording is too short for its transcript. Check that they belong together."

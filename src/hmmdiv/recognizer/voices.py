@@ -29,8 +29,11 @@ def voice_signature(samples: ArrayLike, rate: float, settings: FeatureSettings) 
     Unlike the models' features these keep their mean, which tells of the voice and the microphone.
     """
     signal = resampled(mono(samples), rate, settings.sample_rate)
-    kept = extract_features(signal, settings.sample_rate, settings).positions
-    cepstra = log_mel(signal, "htk", settings.sample_rate)[kept] @ cepstral_matrix("htk")
+    kept = np.unique(extract_features(signal, settings.sample_rate, settings).positions)
+    channels = log_mel(signal, "htk", settings.sample_rate)[kept]
+    # Digital silence lies at HTK's floor, whose logarithm is 0, and is the same in any room.
+    audible = channels.any(axis=1)
+    cepstra = (channels[audible] if audible.any() else channels) @ cepstral_matrix("htk")
     energy = cepstra[:, -1]
     quiet, loud = np.percentile(energy, [_QUIET, _LOUD])
     return np.r_[cepstra[energy >= loud, :-1].mean(axis=0), cepstra[energy <= quiet].mean(axis=0)]

@@ -22,7 +22,7 @@ from hmmdiv.settings.features import STATICS
 from hmmdiv.settings.recipe import ModelSettings, RecipeSections
 from hmmdiv.symbols import NON_SPEECH, PAUSE, SILENCE
 
-_LEAST_VARIANCE = 1e-8
+LEAST_VARIANCE = 1e-8
 """A feature that varies less than this over a whole group is digital silence."""
 QUIET_SHARE = 0.4
 """A quiet frame's c0 is under this share of the way from its utterance's 5th to 95th percentile."""
@@ -74,7 +74,7 @@ def with_transcripts(utterances: Sequence[Utterance]) -> Callable[[ModelSet], Mo
 def global_moments(dataset: Dataset) -> tuple[Float64Array, Float64Array]:
     """The mean and variance of all frames."""
     mean, variance = _moments(np.sum(list(dataset.map(lambda _, x: _power_sums(x))), axis=0))
-    if variance.min() < _LEAST_VARIANCE:
+    if variance.min() < LEAST_VARIANCE:
         raise InputError("The training recordings hold no sound. Check the files and the channel.")
     return mean, variance
 

@@ -25,7 +25,7 @@ from hmmdiv.parallel import one_blas_thread
 from hmmdiv.settings.features import STATICS, FeatureSettings
 from hmmdiv.settings.load import parse_sections
 from hmmdiv.settings.recipe import RecipeSections
-from hmmdiv.training.flat_start import _LEAST_VARIANCE
+from hmmdiv.training.flat_start import LEAST_VARIANCE
 from hmmdiv.training.series import final_models
 from hmmdiv.training.tuning import tune_search
 
@@ -95,7 +95,7 @@ def _for_own_features(recipe: RecipeSections, frames: Sequence[Float32Array]) ->
             "training.fmllr_at needs the features of hmmdiv.mfcc, and these are not. Leave it out."
         )
     variances = np.concatenate(frames).var(axis=0, dtype=np.float64)
-    if variances.min() < _LEAST_VARIANCE:
+    if variances.min() < LEAST_VARIANCE:
         raise InputError(
             f"Column {variances.argmin()} of the features is constant, or nearly so. "
             "Remove it, or scale it up."
