@@ -25,6 +25,8 @@ checkpoint prepare_corpus:
         skipped=layout.skipped,
         groups=layout.groups,
         scoring_map=layout.scoring_map,
+        recipe_maps=layout.recipe_maps,
+        attributes=layout.attributes,
         summary=layout.summary,
         sources=layout.sources,
         record=plan.prepare.record,

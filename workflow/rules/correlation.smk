@@ -2,7 +2,7 @@ rule correlate:
     """Gather the jobs' tables, and correlate GADD with phone accuracy. The science ends here."""
     input:
         planned_inputs(plan.correlate),
-        corpus=[layout.utterances, layout.groups, layout.skipped, layout.summary],
+        corpus=[layout.utterances, layout.groups, layout.skipped, layout.attributes, layout.summary],
     output:
         tables=[shared_table(name) for name in tables_of(study)],
         summary=report(layout.conclusion, "../report/summary.rst", category="Summary"),

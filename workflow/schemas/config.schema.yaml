@@ -378,6 +378,23 @@ $defs:
         type:
         - string
         - number
+      phone_map:
+        anyOf:
+        - type:
+          - string
+          - number
+        - additionalProperties:
+            anyOf:
+            - type:
+              - string
+              - number
+            - type: 'null'
+          type: object
+        - type: 'null'
+        default: null
+        description: 'Merges phones for this recipe''s models: a file of two columns, or a mapping. Every
+          recipe of the study is then scored on the merged classes.'
+        title: Phone Map
     required:
     - name
     title: Recipe
@@ -538,6 +555,14 @@ $defs:
         minItems: 1
         title: Mixtures
         type: array
+      speaker_share:
+        default: 1
+        description: Train on this share of each group's training speakers, rounded up. A smaller share's
+          speakers are among a larger one's.
+        exclusiveMinimum: 0
+        maximum: 1
+        title: Speaker Share
+        type: number
       variance_floor:
         default: 0.01
         description: The least variance, as a share of the global variance.
@@ -643,12 +668,31 @@ properties:
     description: Ages (`6`), ranges (`8-10`, `18+`, `2;0-2;5`) or column values. With several columns,
       one of each, joined by `/`.
     title: Groups
+  test_only:
+    anyOf:
+    - type:
+      - string
+      - number
+    - type: number
+    - items:
+        anyOf:
+        - type:
+          - string
+          - number
+        - type: number
+      type: array
+    default: []
+    description: Groups that train no models. Every other group's models are tested on them, as by `diagnostics.cross_groups`,
+      which this turns on.
+    title: Test Only
   split:
     default: given
-    description: Use the corpus's train/test split if it has one, or draw a new one.
+    description: Use the corpus's train/test split if it has one, or draw a new one by speaker. `utterances`
+      puts the same speakers on both sides, and labels the results so.
     enum:
     - given
     - new
+    - utterances
     title: Split
     type:
     - string
@@ -698,6 +742,17 @@ properties:
     type:
     - string
     - number
+  speaker_shares:
+    default: []
+    description: 'For learning curves: adds a copy of each recipe that trains on each of these shares
+      of the speakers, with a name such as `default 25%`.'
+    items:
+      exclusiveMinimum: 0
+      maximum: 1
+      type: number
+    maxItems: 20
+    title: Speaker Shares
+    type: array
   recipes:
     description: Each has a name and overrides the five sections by key; lists replace. Without any there
       is one, named `default`.
@@ -706,6 +761,23 @@ properties:
     maxItems: 100
     title: Recipes
     type: array
+  breakdown:
+    anyOf:
+    - type:
+      - string
+      - number
+    - type: number
+    - items:
+        anyOf:
+        - type:
+          - string
+          - number
+        - type: number
+      type: array
+    default: []
+    description: Columns of the corpus or its speakers tables by which to give accuracy too. Changing
+      it trains nothing again.
+    title: Breakdown
   diagnostics:
     $ref: '#/$defs/DiagnosticsSettings'
   report:

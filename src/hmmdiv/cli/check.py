@@ -35,7 +35,7 @@ def check(
         return
     sample_rate = max(recipe.features.sample_rate for recipe in study.recipes)
     with tempfile.TemporaryDirectory() as workspace:
-        prepared = prepare(study.selection, sample_rate, Path(workspace))
+        prepared = prepare(study.selection, sample_rate, Path(workspace), study.recipe_maps)
     findings, limit = prepared.findings, None if everything else SHOWN_OF_A_KIND
     lines = [
         *describe(prepared, limit),

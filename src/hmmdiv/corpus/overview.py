@@ -37,6 +37,21 @@ def group_size(group: str, utterances: Sequence[Utterance]) -> GroupSize:
     )
 
 
+def attribute_table(prepared: Prepared) -> tuple[list[str], list[list[str]]]:
+    """Returns the header and rows of attributes.tsv: all that the corpus says of each utterance."""
+    found = {name for own in prepared.attributes.values() for name, text in own.items() if text}
+    sources = {name: name for name in sorted(found - {"utterance", "speaker"})}
+    # Kaldi's directories have spk2gender, where other corpora say sex.
+    if len(either := found & {"sex", "gender"}) == 1:
+        sources |= dict.fromkeys(("sex", "gender"), *either)
+    rows = [
+        [u.name, u.speaker, *(prepared.attributes[u.name].get(key, "") for key in sources.values())]
+        for group in prepared.groups.values()
+        for u in group
+    ]
+    return ["utterance", "speaker", *sources], rows
+
+
 def describe(prepared: Prepared, limit: int | None = SHOWN_OF_A_KIND) -> list[str]:
     """Lines that tell all but the errors, with at most `limit` problems of each kind."""
     findings = prepared.findings

@@ -47,6 +47,21 @@ def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
             yield f"{path}, line {number}", phone, "".join(rest)
 
 
+def common_classes(maps: Sequence[Mapping[str, str]]) -> dict[str, str]:
+    """Returns the finest folding that tells apart no two phones which any of the maps merges.
+
+    A class takes its name from the first map that has it. If a map removes a phone, all of its
+    class goes.
+    """
+    classes: dict[str, set[str]] = {}
+    pairs = [pair for folding in maps for pair in folding.items()]
+    for pair in pairs:
+        members = set().union(*(classes.get(phone, {phone}) for phone in pair))
+        classes |= dict.fromkeys(members, members)
+    names = {phone: merged for _, merged in reversed(pairs) for phone in classes[merged]}
+    return {phone: "" if "" in classes[phone] else name for phone, name in names.items() if phone}
+
+
 def fold_words(words: Sequence[Word], folding: Mapping[str, str]) -> list[Word]:
     """The words with their phones folded, once. A word left with no phones goes."""
     folded = []

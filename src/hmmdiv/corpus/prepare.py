@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hmmdiv.corpus import splits
+from hmmdiv.corpus import splits, untrained_groups
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.equalize import equalized
 from hmmdiv.corpus.findings import Findings, counted, some_of
 from hmmdiv.corpus.groups import Grouping, Groups, merge_ages, pooled_if_lone
 from hmmdiv.corpus.losses import check_losses
 from hmmdiv.corpus.manifest import Utterance
-from hmmdiv.corpus.phone_map import load_phone_map
+from hmmdiv.corpus.phone_map import common_classes, load_phone_map
 from hmmdiv.corpus.pronounce import fold_entries, pronounce
 from hmmdiv.corpus.readers import Corpus, Request, read_corpus
 from hmmdiv.corpus.recordings import frames_in, measure
@@ -29,6 +29,10 @@ from hmmdiv.settings.names import require_own_folders
 FRAMES_A_PHONE = 3
 FRAMES_OF_SILENCE = 4
 
+SAME_SPEAKERS = (
+    "The same speakers are in training and test, so accuracy says nothing of new speakers."
+)
+
 _FIELDS = {"audio", "text", "phones", "start", "end"}
 
 
@@ -40,15 +44,24 @@ class Prepared:
     groups: dict[str, list[Utterance]] = field(default_factory=dict)
     """In display order, each sorted by speaker and then name."""
     sides: dict[str, tuple[str, int | None]] = field(default_factory=dict)
-    """Each speaker's split and fold, those whom `equalize` leaves out included."""
+    """Each speaker's split and fold, those whom `equalize` leaves out included; or each
+    utterance's, if the split is by utterance."""
     scoring_map: Mapping[str, str] = field(default_factory=dict)
+    recipe_maps: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    attributes: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    """Each utterance's other columns, such as its speaker's sex."""
     credit: str | None = None
     synthetic: bool = False
 
 
-def prepare(settings: SelectionSettings, sample_rate: int, workspace: Path) -> Prepared:
+def prepare(
+    settings: SelectionSettings,
+    sample_rate: int,
+    workspace: Path,
+    recipe_maps: Mapping[str, PhoneMap] | None = None,
+) -> Prepared:
     """Read and check a corpus. Faults in it are gathered in the findings, not raised."""
-    prepared = Prepared()
+    prepared, settings = Prepared(), untrained_groups.with_listed(settings)
     findings = prepared.findings
     with findings.gathering():
         require_present(settings.corpus)
@@ -67,12 +80,15 @@ def prepare(settings: SelectionSettings, sample_rate: int, workspace: Path) -> P
             entries = [entry for entry in entries if entry.group or grouping.lacks_value(entry)]
         entries = findings.usable(entries)
         _transcribe(entries, corpus, settings.corpus, prepared)
+        _merge_for_recipes(entries, recipe_maps or {}, prepared)
         measure(entries, sample_rate, findings)
         check_shared_audio(findings.usable(entries), findings)
         if grouping:
+            groups, apart = untrained_groups.set_apart(groups, settings.test_only)
             groups = _divided(groups, grouping.merges, settings, findings)
-            check_losses(groups, unplaced, settings.corpus.max_skipped, findings)
-            _finish(groups, settings, prepared)
+            apart = untrained_groups.for_test(apart, groups, settings, findings)
+            check_losses(groups | apart, unplaced, settings.corpus.max_skipped, findings)
+            _finish(groups, _usable(apart), settings, prepared)
     return prepared
 
 
@@ -93,7 +109,7 @@ def _selected(entries: list[Entry], settings: SelectionSettings, findings: Findi
         with findings.gathering():
             require_column(entries, column, "corpus.columns")
     entries = filtered(entries, settings.corpus, findings)
-    if settings.split == "given" and not settings.folds:
+    if settings.split != "new" and not settings.folds:
         entries = splits.without_development(entries, findings)
     if not entries:
         raise InputError(
@@ -117,14 +133,30 @@ def _transcribe(
     with findings.gathering():
         pronounce(entries, settings, corpus.lexicon, findings)
         with findings.gathering():
-            folding = _phone_map(settings.phone_map or {}, "phone_map", entries, findings)
+            folding = _phone_map(settings.phone_map or {}, "corpus.phone_map", entries, findings)
         fold_entries(entries, folding)
     prepared.scoring_map = corpus.scoring_map
     if settings.scoring_map is not None:
         with findings.gathering():
             prepared.scoring_map = _phone_map(
-                settings.scoring_map, "scoring_map", entries, findings
+                settings.scoring_map, "corpus.scoring_map", entries, findings
             )
+
+
+def _merge_for_recipes(
+    entries: Sequence[Entry], maps: Mapping[str, PhoneMap], prepared: Prepared
+) -> None:
+    """Merged units are easier to get right, so all recipes are scored on the merged classes."""
+    findings = prepared.findings
+    for recipe, source in maps.items():
+        with findings.gathering():
+            key = f'The phone_map of recipe "{recipe}"'
+            prepared.recipe_maps[recipe] = _phone_map(source, key, entries, findings)
+    if prepared.recipe_maps:
+        prepared.scoring_map = common_classes(
+            [prepared.scoring_map, *prepared.recipe_maps.values()]
+        )
+        findings.notes.append("Every recipe is scored on the classes that any recipe merges.")
 
 
 def _phone_map(
@@ -140,7 +172,7 @@ def _phone_map(
         near = {phone.upper().rstrip("012") for phone in unused} & {*map(str.upper, phones)}
         kinds = findings.errors if near and unused == folding.keys() else findings.warnings
         kinds["mapped phones that the corpus lacks"].append(
-            f"corpus.{key} maps {some_of(unused)}, which no transcript has. Check their case, and "
+            f"{key} maps {some_of(unused)}, which no transcript has. Check their case, and "
             f"leave off stress marks and digits. The phones are: {' '.join(sorted(phones))}"
         )
     return folding
@@ -150,22 +182,27 @@ def _divided(
     groups: Groups, merges: bool, settings: SelectionSettings, findings: Findings
 ) -> Groups:
     """Give every speaker a side. Unusable utterances stay, so that merged groups count them."""
-    folds = settings.folds
-    if merges:
+    folds, same_speakers = settings.folds, settings.split == "utterances"
+    if merges and not same_speakers:
         groups = merge_ages(groups, lambda run: len(_speakers(run)) >= (folds or 2))
-    elif not settings.groups:
+    elif not (settings.groups or same_speakers):
         groups = pooled_if_lone(groups, findings)
     usable = _usable(groups)
     entries = [entry for entries in usable.values() for entry in entries]
     column = "fold" if folds else "split"
-    if settings.split == "new" or not any(entry.value(column) for entry in entries):
+    drawn = f"into {folds} folds" if folds else "with a quarter for test"
+    if same_speakers:
+        findings.notes.append(SAME_SPEAKERS)
+    if same_speakers and (folds or not splits.shares_speakers(entries)):
+        splits.draw_utterances(usable, folds, settings.seed)
+        findings.notes.append(f"Utterances were split at random, {drawn} (seed {settings.seed}).")
+    elif settings.split == "new" or not any(entry.value(column) for entry in entries):
         splits.draw_split(usable, folds, settings.seed)
-        drawn = f"into {folds} folds" if folds else "with a quarter for test"
         findings.notes.append(f"Speakers were split at random, {drawn} (seed {settings.seed}).")
     elif folds:
         splits.take_folds(entries, folds, findings)
     else:
-        splits.take_split(entries, findings)
+        splits.take_split(entries, findings, same_speakers=same_speakers)
     if not folds:
         for entry in entries:
             _require_frames(entry)
@@ -199,20 +236,24 @@ def _require_frames(entry: Entry) -> None:
             )
 
 
-def _finish(groups: Groups, settings: SelectionSettings, prepared: Prepared) -> None:
+def _finish(groups: Groups, apart: Groups, settings: SelectionSettings, prepared: Prepared) -> None:
     findings = prepared.findings
     _check_groups(groups, settings, findings)
     groups = _usable(groups)
-    prepared.sides = {e.speaker: (e.split, e.fold) for group in groups.values() for e in group}
+    by = "utterance" if settings.split == "utterances" else "speaker"
+    sides = (e for group in (apart | groups).values() for e in group)
+    prepared.sides = {entry.value(by): (entry.split, entry.fold) for entry in sides}
     if settings.equalize and not findings.errors:
         before = sum(map(len, groups.values()))
         groups = equalized(groups, settings.equalize, settings.seed)
         cut = counted(before - sum(map(len, groups.values())), "utterance")
         findings.notes.append(f"Left out {cut} to give groups equal training {settings.equalize}.")
-    for name, entries in groups.items():
+    for name, entries in (groups | apart).items():
         entries.sort(key=lambda entry: (entry.speaker, entry.name))
         prepared.groups[name] = utterances = [*map(_utterance, entries)]
-        _note_untrained(name, utterances, findings)
+        prepared.attributes |= {entry.name: entry.columns for entry in entries}
+        if name in groups:
+            _note_untrained(name, utterances, findings)
 
 
 def _check_groups(groups: Groups, settings: SelectionSettings, findings: Findings) -> None:
@@ -222,7 +263,8 @@ def _check_groups(groups: Groups, settings: SelectionSettings, findings: Finding
         if sides := splits.lacking([e for e in entries if not e.fault], settings.folds):
             findings.errors["group with too few speakers"].append(
                 f'Group "{name}" has {counted(len(_speakers(entries)), "usable speaker")}, and '
-                f"none for {' or '.join(sides)}. Change groups to widen it or leave it out."
+                f"none for {' or '.join(sides)}. Change groups to widen it or leave it out, "
+                "name it in test_only, or test on the training speakers with `split: utterances`."
             )
     if not (groups or findings.errors):
         raise InputError("No utterance has a value for every column of group_by. Fill them in.")

@@ -1,13 +1,14 @@
 """Which speakers train and which test: the corpus's split, a drawn one, or folds."""
 
 import hashlib
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings, counted
 from hmmdiv.corpus.groups import Groups
-from hmmdiv.corpus.manifest import Split
+from hmmdiv.corpus.manifest import Split, Utterance
 
 TEST_SHARE = 0.25
 
@@ -31,7 +32,7 @@ def without_development(entries: list[Entry], findings: Findings) -> list[Entry]
     return kept
 
 
-def take_split(entries: Sequence[Entry], findings: Findings) -> None:
+def take_split(entries: Sequence[Entry], findings: Findings, *, same_speakers: bool) -> None:
     """Use the split column. A speaker's rows that have none follow those that do."""
     sides: dict[str, dict[Split, Entry]] = defaultdict(dict)
     for entry in entries:
@@ -44,11 +45,12 @@ def take_split(entries: Sequence[Entry], findings: Findings) -> None:
                 "Correct it, or set `split: new` to draw a split."
             )
     for speaker, entry in {entry.speaker: entry for entry in reversed(entries)}.items():
-        if len(sides[speaker]) == 2:
+        if len(sides[speaker]) == 2 and not same_speakers:
             train, test = sides[speaker]["train"].place, sides[speaker]["test"].place
             findings.errors["speaker in both train and test"].append(
                 f'Speaker "{speaker}" is in train ({train}) and test ({test}), which inflates '
-                "accuracy. Choose a side in a speakers table, or set `split: new`."
+                "accuracy. Choose a side in a speakers table, or set `split: new`. If it is on "
+                "purpose, set `split: utterances`."
             )
         elif not sides[speaker] and not entry.value("split"):
             findings.errors["speaker with no split"].append(
@@ -56,9 +58,15 @@ def take_split(entries: Sequence[Entry], findings: Findings) -> None:
                 "or test, or set `split: new`."
             )
     for entry in entries:
-        entry.split = _SIDES.get(entry.value("split").lower()) or min(
+        entry.split = _SIDES.get(entry.value("split").lower()) or max(
             sides[entry.speaker], default="train"
         )
+
+
+def shares_speakers(entries: Sequence[Entry]) -> bool:
+    """Returns whether the split column puts some speaker on both sides, as by session."""
+    given = {(e.speaker, side) for e in entries if (side := _SIDES.get(e.value("split").lower()))}
+    return len(given) > len({speaker for speaker, _ in given})
 
 
 def take_folds(entries: Sequence[Entry], folds: int, findings: Findings) -> None:
@@ -106,6 +114,26 @@ def draw_split(groups: Groups, folds: int | None, seed: int) -> None:
         for entry in entries:
             entry.split = "train" if chosen[entry.speaker] else "test"
             entry.fold = chosen[entry.speaker] + 1 if folds else None
+
+
+def draw_utterances(groups: Groups, folds: int | None, seed: int) -> None:
+    """Deal each speaker's utterances in turn to test and train, or to the folds."""
+    for entries in groups.values():
+        order = sorted(entries, key=lambda entry: (entry.speaker, lot(seed, entry.name)))
+        for turn, entry in enumerate(order):
+            part = turn % (folds or round(1 / TEST_SHARE))
+            entry.split, entry.fold = "train" if part else "test", part + 1 if folds else None
+
+
+def share_of_speakers(training: Sequence[Utterance], share: float, seed: int) -> list[Utterance]:
+    """Returns the utterances of a share of each group's speakers, rounded up. Shares are nested."""
+    speakers: dict[str, set[str]] = defaultdict(set)
+    for utterance in training:
+        speakers[utterance.group].add(utterance.speaker)
+    for group, names in speakers.items():
+        order = sorted(names, key=lambda name: lot(seed, f"share {name}"))
+        speakers[group] = set(order[: max(1, math.ceil(round(share * len(names), 6)))])
+    return [u for u in training if u.speaker in speakers[u.group]]
 
 
 def lacking(entries: Sequence[Entry], folds: int | None) -> list[str]:

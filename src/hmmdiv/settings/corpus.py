@@ -104,8 +104,15 @@ class SelectionSettings(Section):
         description="Ages (`6`), ranges (`8-10`, `18+`, `2;0-2;5`) or column values. With several "
         "columns, one of each, joined by `/`.",
     )
-    split: Literal["given", "new"] = Field(
-        "given", description="Use the corpus's train/test split if it has one, or draw a new one."
+    test_only: OneOrMore = Field(
+        [],
+        description="Groups that train no models. Every other group's models are tested on them, "
+        "as by `diagnostics.cross_groups`, which this turns on.",
+    )
+    split: Literal["given", "new", "utterances"] = Field(
+        "given",
+        description="Use the corpus's train/test split if it has one, or draw a new one by "
+        "speaker. `utterances` puts the same speakers on both sides, and labels the results so.",
     )
     folds: int | None = Field(
         None, ge=2, le=50, description="Cross-validate by speaker, in place of one split."

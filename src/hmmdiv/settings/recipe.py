@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from hmmdiv.settings.corpus import PhoneMap
 from hmmdiv.settings.divergence import DivergenceSettings
 from hmmdiv.settings.features import STATICS, FeatureSettings
 from hmmdiv.settings.section import Section
@@ -33,6 +34,13 @@ class TrainingSettings(Section):
         min_length=1,
         max_length=MAX_ITERATIONS,
         description="Gaussians a state, one entry an iteration.",
+    )
+    speaker_share: float = Field(
+        1,
+        gt=0,
+        le=1,
+        description="Train on this share of each group's training speakers, rounded up. A smaller "
+        "share's speakers are among a larger one's.",
     )
     variance_floor: float = Field(
         0.01, gt=0, le=1, description="The least variance, as a share of the global variance."
@@ -165,3 +173,8 @@ class Recipe(RecipeSections):
     """A named set of the five sections."""
 
     name: str = Field(min_length=1, description="The recipe's name in tables and figures.")
+    phone_map: PhoneMap | None = Field(
+        None,
+        description="Merges phones for this recipe's models: a file of two columns, or a mapping. "
+        "Every recipe of the study is then scored on the merged classes.",
+    )

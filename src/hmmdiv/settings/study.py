@@ -1,10 +1,10 @@
 """A whole study's settings, as a config file gives them."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from hmmdiv.settings.corpus import SelectionSettings
+from hmmdiv.settings.corpus import OneOrMore, PhoneMap, SelectionSettings
 from hmmdiv.settings.diagnostics import DiagnosticsSettings
 from hmmdiv.settings.names import require_own_folders
 from hmmdiv.settings.recipe import Recipe, RecipeSections
@@ -17,13 +17,29 @@ class Study(RecipeSections, SelectionSettings):
     """Only `corpus` is required. Relative paths start at the working directory."""
 
     output: str = Field(DEFAULT_OUTPUT, min_length=1, description="The folder for all results.")
+    # The recipes that it adds say all that it means, so it is left out of every dump.
+    speaker_shares: list[Annotated[float, Field(gt=0, le=1)]] = Field(
+        [],
+        max_length=20,
+        exclude=True,
+        description="For learning curves: adds a copy of each recipe that trains on each of these "
+        "shares of the speakers, with a name such as `default 25%`.",
+    )
     recipes: list[Recipe] = Field(
         default_factory=list,
         max_length=100,
         description="Each has a name and overrides the five sections by key; lists replace. "
         "Without any there is one, named `default`.",
     )
-    diagnostics: DiagnosticsSettings = Field(default_factory=DiagnosticsSettings)
+    breakdown: OneOrMore = Field(
+        [],
+        max_length=20,
+        description="Columns of the corpus or its speakers tables by which to give accuracy too. "
+        "Changing it trains nothing again.",
+    )
+    diagnostics: DiagnosticsSettings = Field(
+        default_factory=DiagnosticsSettings, validate_default=True
+    )
     report: ReportSettings = Field(default_factory=ReportSettings)
     # No result depends on it, so it is left out of every dump and record of the settings.
     iterations_per_job: int | None = Field(
@@ -46,9 +62,20 @@ class Study(RecipeSections, SelectionSettings):
 
     @field_validator("recipes")
     @classmethod
-    def _recipes_have_own_folders(cls, recipes: list[Recipe]) -> list[Recipe]:
+    def _with_shares(cls, recipes: list[Recipe], info: ValidationInfo) -> list[Recipe]:
+        """Add a copy of each recipe for each share of the speakers, and check their folders."""
+        shares = sorted({*info.data.get("speaker_shares", ())} - {1})
+        recipes = [*recipes, *(_on_share(recipe, share) for recipe in recipes for share in shares)]
         require_own_folders((recipe.name for recipe in recipes), "The recipes")
         return recipes
+
+    @field_validator("diagnostics")
+    @classmethod
+    def _tests_the_test_only(
+        cls, settings: DiagnosticsSettings, info: ValidationInfo
+    ) -> DiagnosticsSettings:
+        asked = settings.cross_groups or bool(info.data.get("test_only"))
+        return settings.model_copy(update={"cross_groups": asked})
 
     @field_validator("output")
     @classmethod
@@ -63,6 +90,19 @@ class Study(RecipeSections, SelectionSettings):
         return SelectionSettings(
             **{key: getattr(self, key) for key in SelectionSettings.model_fields}
         )
+
+    @property
+    def recipe_maps(self) -> dict[str, PhoneMap]:
+        """The phone map of each recipe that has one, by the recipe's name."""
+        return {recipe.name: recipe.phone_map for recipe in self.recipes if recipe.phone_map}
+
+
+def _on_share(recipe: Recipe, share: float) -> Recipe:
+    whole = recipe.training.speaker_share
+    training = recipe.training.model_copy(update={"speaker_share": share * whole})
+    return recipe.model_copy(
+        update={"name": f"{recipe.name} {100 * share:g}%", "training": training}
+    )
 
 
 def _overridden(base: Any, override: Any) -> Any:

@@ -102,6 +102,8 @@ class Layout:
         self.skipped = self.corpus / "skipped.tsv"
         self.groups = self.corpus / "groups.tsv"
         self.scoring_map = self.corpus / "scoring_map.tsv"
+        self.recipe_maps = self.corpus / "recipe_maps.tsv"
+        self.attributes = self.corpus / "attributes.tsv"
         self.sources = self.corpus / "sources.tsv"
         self.summary = self.corpus / "summary.json"
         self.stores = root / "features"
@@ -160,10 +162,21 @@ class Layout:
     def experiments(self, recipe: str, folds: int | None) -> list[Experiment]:
         """Every group's series of one recipe, in the groups' order. Needs the prepared corpus."""
         return [
-            self.experiment(recipe, row["group"], fold)
-            for row in read_rows(self.groups)
+            self.experiment(recipe, group, fold)
+            for group in self.trained_groups()
             for fold in fold_numbers(folds)
         ]
+
+    def trained_groups(self) -> list[str]:
+        """The groups that are not for test only, in order. Needs the prepared corpus."""
+        return [
+            row["group"] for row in read_rows(self.groups) if row.get("train_utterances") != "0"
+        ]
+
+    def phone_map(self, recipe: str) -> dict[str, str]:
+        """What the recipe's own map makes of each phone in it. Needs the prepared corpus."""
+        rows = read_rows(self.recipe_maps) if self.recipe_maps.exists() else ()
+        return {row["phone"]: row["merged"] for row in rows if row["recipe"] == recipe}
 
     def folding(self) -> dict[str, str]:
         """What each phone of the scoring map is scored as. Needs the prepared corpus."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from hmmdiv.corpus import sources
@@ -64,13 +65,16 @@ class Plan:
     def _prepare(self) -> Step:
         study = self.study
         sample_rate = max(recipe.features.sample_rate for recipe in study.recipes)
+        of_recipes = {"sample_rate": sample_rate, "recipe_maps": study.recipe_maps}
+        named = [path for _, path in sources.named_files(study.corpus)]
+        named += [Path(one) for one in study.recipe_maps.values() if isinstance(one, str)]
         return self._step(
             "prepare_corpus",
             "Reading the corpus",
-            {"output": self.layout.root, "settings": study.selection, "sample_rate": sample_rate},
+            {"output": self.layout.root, "settings": study.selection, **of_recipes},
             lambda _: resources.preparing(study.corpus),
             # The same relative paths name other files when the working directory is another.
-            also=[str(path.absolute()) for _, path in sources.named_files(study.corpus)],
+            also=[str(path.absolute()) for path in named],
             # A folder as input would miss an edit inside it, and thousands of inputs are slow.
             changed=partial(sources.changed, self.layout.sources),
         )

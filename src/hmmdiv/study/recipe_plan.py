@@ -148,7 +148,7 @@ class RecipePlan:
         part: range,
         table: Path,
         cost: Callable[..., resources.Cost],
-        settings: object,
+        arguments: dict[str, Any],
         **options: Any,
     ) -> Part:
         """A job that does all iterations writes the table itself, and nothing is joined."""
@@ -159,7 +159,7 @@ class RecipePlan:
             stage,
             f"{doing} group {_WHICH}{self._title}, {span}",
             lambda directory: cost(sizes.corpus, sizes.group(directory), self.settings, part),
-            {"directory": ANY, "settings": settings, "first": first, "last": last, "table": table},
+            {"directory": ANY, "first": first, "last": last, "table": table, **arguments},
             later=first * (first > 1),
             share=sizes.share,
             uses_kernels=True,
@@ -173,10 +173,10 @@ class RecipePlan:
             pooled = _pooled_jobs([*self.pooling.values()], directory)
             return [self._features, *pooled, *(Job(step, directory) for step in before)]
 
-        settings = self.settings.model_dump(include=_TRAINED_BY)
+        arguments = {"settings": self.settings.model_dump(include=_TRAINED_BY)}
         options = {"needs": needs, "inputs": partial(self._from_pooled, part)}
         return self._part(
-            "train", "Training", part, self.any.training, resources.training, settings, **options
+            "train", "Training", part, self.any.training, resources.training, arguments, **options
         )
 
     def _from_pooled(self, part: range, directory: str) -> list[Path]:
@@ -197,7 +197,7 @@ class RecipePlan:
             trained.iterations,
             self.any.hypotheses,
             resources.recognising,
-            self.settings.recognition,
+            {"settings": self.settings.recognition, "share": self.settings.training.speaker_share},
             needs=lambda directory: [
                 Job(trained.step, directory),
                 *_pooled_jobs(self.tuning, directory),
@@ -263,7 +263,7 @@ class RecipePlan:
                 resources.cross_testing,
                 self.recognition[-1:],
                 lambda experiment: [experiment.models(last)],
-                {"settings": recipe.model_dump(exclude={"name"})},
+                {"settings": recipe.model_dump(exclude={"name", "phone_map"})},
             )
             steps.append((step, tables(CROSS_GROUPS)))
         if names := diagnosed_tables(asked):

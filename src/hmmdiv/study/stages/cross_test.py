@@ -55,23 +55,24 @@ def run(
         for experiment in layout.experiments(recipe, folds)
     }
     paths = layout.recipe_tables(recipe, CROSS_GROUPS)
-    scores = _scores(layout, final, settings, threads)
+    scores = _scores(layout, recipe, final, settings, threads)
     write_rows(paths["cross_groups"], SCORE_COLUMNS, scores)
     write_rows(paths["cross_add"], ADD_COLUMNS, _distances(final, settings.divergence, seed))
 
 
 def _scores(
     layout: Layout,
+    recipe: str,
     final: Mapping[Experiment, ModelSet],
     settings: RecipeSections,
     threads: int,
 ) -> Iterator[Row]:
     """A speaker has one side and one fold in all groups, so no model of that fold has met them."""
-    stored, folding = StoredDataset(layout, settings.features, threads), layout.folding()
+    stored, folding = StoredDataset(layout, recipe, settings.features, threads), layout.folding()
     for experiment, models in final.items():
         assert models.bigram is not None
         decoder = decoder_of(models)
-        for other, tested in stored.side("test", experiment.fold).by_group().items():
+        for other, tested in stored.test(experiment.fold).by_group().items():
             dataset = adapted(models, tested)
             surprise = round(perplexity(models.bigram, tested.utterances), 4)
             scorer = Scorer(dataset.utterances, folding, settings.recognition.pronunciations)

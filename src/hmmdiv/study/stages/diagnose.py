@@ -44,12 +44,12 @@ def run(
 ) -> None:
     """Write the tables that `settings` ask for in the recipe's folder."""
     layout = Layout(output)
-    stored = StoredDataset(layout, features, threads)
+    stored = StoredDataset(layout, recipe, features, threads)
     paths = layout.recipe_tables(recipe, diagnosed_tables(settings))
     tables: dict[str, list[tuple[object, ...]]] = {name: [] for name in paths}
     for experiment in layout.experiments(recipe, folds):
         models = read_models(experiment.checkpoint(iteration))
-        dataset = stored.side("test", experiment.fold, experiment.group)
+        dataset = stored.test(experiment.fold, experiment.group)
         rng = np.random.default_rng(
             [seed, zlib.crc32(experiment.group.encode()), experiment.fold or 0]
         )

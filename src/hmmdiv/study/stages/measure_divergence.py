@@ -76,7 +76,9 @@ def run(
             stream.write(lines)
             measures += rows
     write_rows(paths["measures"], MEASURE_COLUMNS, measures)
-    phone_rows = _phone_rows(recipe, final, by_group, _spoken_phones(layout), settings.min_examples)
+    phone_rows = _phone_rows(
+        recipe, final, by_group, _spoken_phones(layout, recipe), settings.min_examples
+    )
     write_rows(paths["phones"], PHONE_COLUMNS, phone_rows)
     common = sorted(set.intersection(*map(set, phones.values())))
     common_rows = (
@@ -112,12 +114,12 @@ def _line_start(experiments: Row) -> str:
     return stream.getvalue()[1:-1].replace("%", "%%")
 
 
-def _spoken_phones(layout: Layout) -> dict[str, set[str]]:
+def _spoken_phones(layout: Layout, recipe: str) -> dict[str, set[str]]:
     """The phones in each group's transcripts, those of test speakers too."""
-    spoken = defaultdict(set)
+    spoken, merged = defaultdict(set), layout.phone_map(recipe)
     for row in read_rows(layout.utterances):
         spoken[row["group"]].update(row["phones"].split())
-    return spoken
+    return {group: {merged.get(p, p) for p in phones} - {""} for group, phones in spoken.items()}
 
 
 def _phone_rows(

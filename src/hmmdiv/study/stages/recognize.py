@@ -27,6 +27,7 @@ def run(
     first: int,
     last: int,
     table: Path,
+    share: float = 1,
     threads: int = 1,
 ) -> None:
     """Write the hypotheses of iterations `first` to `last` as `table`, and the models as used."""
@@ -34,13 +35,14 @@ def run(
     experiment = layout.experiment_at(recipe, directory)
     models = read_models(experiment.checkpoint(first))
     assert models.features is not None
-    stored = StoredDataset(layout, models.features, threads, experiment.group)
-    tested = stored.side("test", experiment.fold)
+    stored = StoredDataset(layout, recipe, models.features, threads, experiment.group)
+    tested = stored.test(experiment.fold)
     dataset = AdaptingDataset(tested)
     if settings.tune:
         best, *_ = read_rows(layout.pooled(recipe, experiment.fold).tuning)
         settings = settings.model_copy(update={k: float(best[k]) for k in SearchWeights._fields})
-    with_search = search_setter(models, settings, training_utterances(layout, experiment.fold))
+    training = training_utterances(layout, recipe, experiment.fold, share)
+    with_search = search_setter(models, settings, training)
     scorer = Scorer(tested.utterances, layout.folding(), settings.pronunciations)
 
     def rows() -> Iterator[tuple[object, ...]]:
@@ -63,7 +65,7 @@ def run(
         row = round(perplexity(used.bigram, tested.utterances), 4), settings.bigram, *used.search
         write_rows(experiment.bigram, ("perplexity", "bigram", *SearchWeights._fields), [row])
     if first == 1 and models.features.warp:
-        sides = {"train": AdaptingDataset(stored.side("train", experiment.fold)), "test": dataset}
+        sides = {"train": AdaptingDataset(stored.training(experiment.fold, share)), "test": dataset}
         warps = (
             (speaker, split, round(warp, 3))
             for split, side in sides.items()

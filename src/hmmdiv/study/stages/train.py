@@ -28,7 +28,8 @@ def run(
     layout = Layout(output)
     experiment = layout.experiment_at(recipe, directory)
     group, fold = experiment.group, experiment.fold
-    dataset = StoredDataset(layout, settings.features, threads, group).side("train", fold)
+    stored = StoredDataset(layout, recipe, settings.features, threads, group)
+    dataset = stored.training(fold, settings.training.speaker_share)
     data = TranscribedDataset(dataset)
     pool, shared = layout.pooled(recipe, fold), settings.training.pooled_iterations
 

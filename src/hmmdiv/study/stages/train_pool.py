@@ -29,7 +29,8 @@ def run(
     """
     layout, fold = Layout(output), fold_of(directory)
     pool = layout.pooled(recipe, fold)
-    dataset = StoredDataset(layout, settings.features, threads).side("train", fold)
+    stored = StoredDataset(layout, recipe, settings.features, threads)
+    dataset = stored.training(fold, settings.training.speaker_share)
     data, utterances = TranscribedDataset(dataset), dataset.utterances
     if first == 0:
         save_models(models := flat_start(data, settings), pool.models(0))

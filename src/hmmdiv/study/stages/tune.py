@@ -16,7 +16,9 @@ def run(
 ) -> None:
     """Train again without some training speakers, and write their accuracy at each point tried."""
     layout, fold = Layout(output), fold_of(directory)
-    training = StoredDataset(layout, settings.features, threads).side("train", fold)
+    training = StoredDataset(layout, recipe, settings.features, threads).training(
+        fold, settings.training.speaker_share
+    )
     trials, speakers = tune_search(training, settings, seed, layout.folding())
     rows = [(*weights, accuracy) for weights, accuracy in trials]
     write_rows(layout.pooled(recipe, fold).tuning, (*SearchWeights._fields, "accuracy"), rows)
