@@ -125,7 +125,7 @@ def test_tightly_cut_speech_keeps_every_frame_and_gains_a_margin_that_no_phone_i
     loud = np.flatnonzero(np.abs(samples) > 0.2 * np.abs(samples).max())
     tight = samples[loud[0] : loud[-1]]
     features, length = extract_features(tight, RATE, DEFAULT), len(mfcc(tight, RATE))
-    assert features.positions.tolist() == [0] * 20 + [*range(length)] + [length - 1] * 20
+    assert features.positions.tolist() == [0] * 15 + [*range(length)] + [length - 1] * 15
     assert len(features.for_alignment().frames) == length + 4
     assert (np.diff(phone_starts(tight, words)) >= 3).all()
 
@@ -138,7 +138,7 @@ def test_preparing_mfccs_gives_the_recordings_features_and_a_second_time_changes
         once = prepared_features(mfcc(audio, RATE, deltas=deltas), settings).frames
         full = extract_features(audio, RATE, DEFAULT).frames
         np.testing.assert_array_equal(once, full[:, : settings.stored_dimensions])
-        np.testing.assert_allclose(prepared_features(once, settings).frames, once, atol=1e-5)
+        np.testing.assert_array_equal(prepared_features(once, settings).frames, once)
 
 
 def test_any_mixture_of_sound_and_zeros_gives_finite_frames_in_order():

@@ -300,9 +300,9 @@ $defs:
         type: integer
       trim_silence:
         default: true
-        description: 'Keep silence from moving results: drop frames over 0.2 s from speech, take the cepstral
-          mean over speech, start `sil` from quiet frames, and leave a phone that learnt silence out of
-          GADD. false: HTK''s features and flat start.'
+        description: 'Keep silence from moving results: drop frames over 0.15 s from speech, take the
+          cepstral mean over speech, start `sil` from quiet frames, and leave a phone that learnt silence
+          out of GADD. false: HTK''s features and flat start.'
         title: Trim Silence
         type: boolean
       normalize:

@@ -31,10 +31,13 @@ REPEATING_FRAMES, REPEATING_RANGE, REPEATING_UNDER_PEAK = 51, 2, 6
 peak, is a machine's. Syllables vary more."""
 CONSONANT_FRAMES, CONSONANT_RISE = 30, 8
 """So near a voice, any sound so far above the background may be a consonant."""
-MARGIN = 20
+MARGIN = 15
 """Frames kept on each side of speech, for its weakest edges and for the silence models."""
 LOUD_RANGE = 20
 """Frames this near the peak give the cepstral mean. They are above any ordinary background."""
+LOUD_LEVEL = 9
+"""Where their mean level is put. It lies there in HTK's features of an ordinary sentence, so the
+models still suit those. No result of a study depends on it."""
 
 MUTED_RANGE = 55
 """No room is so far under a voice: the frame was muted by a noise gate, a codec or an editor."""
@@ -52,7 +55,8 @@ def trimmed(statics: Float32Array, convention: Convention) -> tuple[Float32Array
     tightly. The frames added at an end repeat its index.
     """
     level, digital = levels(statics, convention), _digital_silence(statics, convention)
-    if digital.all() or _is_trimmed(statics, level):
+    is_trimmed = np.abs(_speech_mean(statics[_loud(level)], convention)).max() < _ROUNDING
+    if is_trimmed or digital.all():
         return statics, np.arange(len(statics))
     peak = _smoothed(level[~digital]).max()
     muted = _with_straddling_ends(digital | (level < peak - MUTED_RANGE))
@@ -67,7 +71,7 @@ def trimmed(statics: Float32Array, convention: Convention) -> tuple[Float32Array
     muted = muted[positions] | (positions != wanted)
     kept = np.where(muted[:, None], background, statics[positions]).astype(np.float32)
     loud = _loud(levels(kept, convention))
-    kept -= kept[loud].mean(axis=0, dtype=np.float64)
+    kept -= _speech_mean(kept[loud], convention)
     if muted.any():
         # Utterances get different noise, and the same utterance always the same.
         noise = np.random.default_rng(loud.sum()).normal(0, FILL_JITTER, (muted.sum(), CHANNELS))
@@ -88,10 +92,9 @@ def _loud(level: Float64Array) -> Mask:
     return loud
 
 
-def _is_trimmed(statics: Float32Array, level: Float64Array) -> bool:
-    """Whether the mean that was taken off is that of the loud frames alone."""
-    loud = _loud(level)
-    return not loud.all() and np.abs(statics[loud].mean(axis=0)).max() < _ROUNDING
+def _speech_mean(loud: Float32Array, convention: Convention) -> Float64Array:
+    """What to subtract from the statics, given those of the loud frames."""
+    return np.asarray(loud.mean(axis=0, dtype=np.float64) - LOUD_LEVEL * _one_decibel(convention))
 
 
 def _digital_silence(statics: Float32Array, convention: Convention) -> Mask:
@@ -115,7 +118,7 @@ def _background(audible: Float32Array, peak: float, convention: Convention) -> F
     level = levels(audible, convention)
     quiet = level <= np.quantile(level, 0.1)
     excess = max(0.0, level[quiet].mean() - (peak - FILL_RANGE))
-    frame: Float64Array = audible[quiet].mean(axis=0) - excess * _to_cepstra(convention).sum(axis=0)
+    frame: Float64Array = audible[quiet].mean(axis=0) - excess * _one_decibel(convention)
     return frame
 
 
@@ -149,6 +152,11 @@ def _rise(level: Float64Array) -> Float64Array:
 
 def _within(chosen: Mask, frames: int) -> Mask:
     return np.asarray(ndimage.maximum_filter1d(chosen, 2 * frames + 1))
+
+
+def _one_decibel(convention: Convention) -> Float64Array:
+    """What a gain of one decibel adds to the statics."""
+    return np.asarray(_to_cepstra(convention).sum(axis=0))
 
 
 @cache

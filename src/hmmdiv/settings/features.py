@@ -26,7 +26,7 @@ class FeatureSettings(Section):
     )
     trim_silence: bool = Field(
         True,
-        description="Keep silence from moving results: drop frames over 0.2 s from speech, take "
+        description="Keep silence from moving results: drop frames over 0.15 s from speech, take "
         "the cepstral mean over speech, start `sil` from quiet frames, and leave a phone that "
         "learnt silence out of GADD. false: HTK's features and flat start.",
     )
