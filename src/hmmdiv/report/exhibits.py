@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from hmmdiv.files.whole import write_text
 from hmmdiv.report.contents import SECTIONS, Plot, Table
-from hmmdiv.report.drawing import SYNTHETIC, draw_figure
+from hmmdiv.report.drawing import draw_figure
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.style import save_figure, styled
 from hmmdiv.report.view import View
@@ -64,6 +64,6 @@ def _make(folder: Path, index: int) -> Made | None:
         return made(str(figure.get_label()), files, inches=figure.get_figwidth())
     if (listing := exhibit.make(view)) is None or not listing.rows:
         return None
-    listing = listing._replace(caption=f"{SYNTHETIC}. " * view.synthetic + listing.caption)
+    listing = listing._replace(caption=". ".join([*view.marks, listing.caption]))
     write_text(folder / f"{stem}.tex", listing.latex())
     return made(listing.caption, [f"{stem}.tex"], listing)

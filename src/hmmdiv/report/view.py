@@ -60,6 +60,20 @@ class View:
         return [self.label(name) for name in names]
 
     @property
+    def same_speakers(self) -> bool:
+        """Whether the test speakers were also trained on."""
+        return "true" in [text.lower() for text in self.rows("corpus", key="same_speakers")["text"]]
+
+    @property
+    def marks(self) -> list[str]:
+        """The labels that every figure and table of this study carries."""
+        marks = {
+            "Synthetic speech": self.synthetic,
+            "Same speakers in training and test": self.same_speakers,
+        }
+        return [mark for mark, holds in marks.items() if holds]
+
+    @property
     def title(self) -> str:
         """This view's group as the title of a figure."""
         return f"Group {self.label(self.group or '', 30)}"

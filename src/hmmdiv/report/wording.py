@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 
 DASH = "–"
-_CONTROLS = {"log_likelihood": "log-likelihood", "iteration": "iteration number"}
+_LABELS = {
+    "log_likelihood": "log-likelihood",
+    "iteration": "iteration number",
+    "minus_inverse_iteration": "−1/iteration",
+    "held_out_separability": "held-out separability",
+    "train_hours": "hours of training speech",
+    "train_speakers": "training speakers",
+    "gaussians": "number of Gaussians",
+    "parameters": "number of parameters",
+}
 
 
 def number(value: float, decimals: int = 0, *, signed: bool = False) -> str:
@@ -65,4 +74,4 @@ def iterations_up_to(last: int) -> str:
 
 def measure_label(name: str) -> str:
     """As "GADD variational median", for any name in the measures table."""
-    return _CONTROLS.get(name) or name.replace("gadd", "GADD").replace("_", " ")
+    return _LABELS.get(name) or name.replace("gadd", "GADD").replace("_", " ")
