@@ -5,3 +5,4 @@ corpus:
   format: speechocean762
   path: data/speechocean762
 groups: [6, 7, 8-10, 11-15, 18+]
+breakdown: [sex]

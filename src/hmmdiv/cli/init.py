@@ -54,6 +54,9 @@ corpus:
 # groups: [6, 7, 8-10, 11-15, 18+]
 # group_by: age
 
+## Accuracy by other columns too. Changing this trains nothing again.
+# breakdown: [sex]
+
 ## Give every group the same training data, in `speech` or in `speakers`.
 # equalize: speech
 
