@@ -98,7 +98,7 @@ def copy(layout, tmp_path):
 @pytest.fixture
 def own_sections(monkeypatch):
     """The other sections have tests of their own, and take time to draw."""
-    titles = ("Models on other groups", "What the models capture")
+    titles = ("Groups", "Diagnostics")
     monkeypatch.setattr(exhibits, "SECTIONS", {title: SECTIONS[title] for title in titles})
 
 

@@ -30,12 +30,14 @@ class Exhibit(Generic[Shown]):
     """A figure or table, made once for the study, for each recipe, or for each of their groups.
 
     It takes the name of `make`. With `needs`, a table and perhaps one of its columns, it is made
-    only where that holds a value.
+    only where that holds a value. Of one that is `folded`, the page at first shows only the title.
     """
 
     make: Callable[[View], Shown]
     per: Literal["study", "recipe", "group"] = "recipe"
     needs: str = "groups"
+    title: str = ""
+    folded: bool = True
 
     @property
     def name(self) -> str:
@@ -45,7 +47,7 @@ class Exhibit(Generic[Shown]):
     def views(self, study: View) -> list[View]:
         """Everything that it is made for."""
         groups = study.groups if self.per == "group" else [None]
-        each = [study.of(recipe, group) for recipe in study.recipes for group in groups]
+        each = [study.of(recipe, group) for recipe in study.main_recipes for group in groups]
         views = [study] if self.per == "study" else each
         return [view for view in views if view.has(*self.needs.split())]
 
@@ -64,58 +66,60 @@ class Table(Exhibit[Listing | None]):
 
 
 SECTIONS: dict[str, list[Plot | Table]] = {
-    "The corpus": [
-        Table(listings.corpus),
-        Table(listings.skipped, "study"),
+    "Summary": [
+        Plot(comparisons.accuracy, title="Accuracy by group", folded=False),
+        Table(listings.summary, title="The groups in brief", folded=False),
     ],
-    "Does GADD track accuracy?": [
-        Table(listings.results),
-        Plot(training.gadd_accuracy),
-        Plot(training.learning_curves),
-        Plot(training.correlations),
-        Table(listings.measures_compared),
-        Table(listings.windows),
-    ],
-    "Groups compared": [
-        Plot(comparisons.by_age),
-        Table(listings.groups_compared),
-        Table(listings.across_groups),
-        Table(listings.group_differences),
-    ],
-    "Warps, MMI and tuning": [
-        Plot(adaptation.warps, needs="warps"),
-        Table(adaptation_listings.warps_by_group, needs="warps"),
-        Plot(adaptation.mmi, needs="iterations mmi_objective"),
-        Table(adaptation_listings.tuning, needs="tuning"),
-    ],
-    "Models on other groups": [
-        Plot(cross_groups.cross_groups, needs="cross_groups"),
-        Table(diagnostic_listings.cross_differences, needs="cross_groups"),
-    ],
-    "Recipes compared": [
-        Plot(comparisons.recipes, "study", needs="recipe_differences"),
-        Table(listings.recipes_compared, "study"),
-        Table(listings.recipe_differences, "study"),
-        Table(listings.recipe_ranks, "study"),
+    "Groups": [
+        Plot(cross_groups.cross_groups, needs="cross_groups", title="Models on other groups"),
+        Table(listings.group_differences, title="Differences between groups"),
+        Plot(comparisons.by_age, title="Accuracy and GADD by group"),
+        Table(listings.groups_compared, title="GADD on the common phones"),
+        Table(listings.across_groups, title="Correlations across groups"),
+        Table(diagnostic_listings.cross_differences, needs="cross_groups", title="Other groups"),
     ],
     "Phones": [
-        Plot(matrices.add_matrices, "group"),
-        Plot(matrices.dendrogram, "group"),
-        Plot(matrices.confusions, "group"),
-        Plot(phones.confusion_radd),
-        Plot(phones.phone_accuracy),
-        Table(listings.phone_correlations),
-        Table(listings.closer),
-        Table(listings.left_out),
+        Plot(matrices.confusions, "group", title="Confusions", folded=False),
+        Plot(phones.phone_accuracy, title="Phones' accuracy against distance"),
+        Plot(phones.confusion_radd, title="Confusions against distance"),
+        Table(listings.phone_correlations, title="Distances against errors"),
+        Plot(matrices.dendrogram, "group", title="Phones clustered"),
+        Plot(matrices.add_matrices, "group", title="Distances between phones"),
+        Table(listings.closer, title="Models closer to others"),
+        Table(listings.left_out, title="Phones left out of GADD"),
     ],
-    "What the models capture": [
-        Table(diagnostic_listings.aligned, needs="aligned"),
-        Plot(durations.durations, needs="durations"),
-        Plot(durations.phone_durations, "group", needs="durations"),
-        Plot(durations.states, "group", needs="states"),
-        Plot(dependence.autocovariance, needs="autocovariance"),
-        Plot(dependence.information, needs="information"),
-        Plot(dependence.information_same_feature, needs="information"),
-        Table(diagnostic_listings.neighbours, needs="neighbours"),
+    "Divergence": [
+        Plot(training.gadd_accuracy, title="Accuracy against GADD", folded=False),
+        Table(listings.results, title="The paper's correlation"),
+        Plot(training.correlations, title="Measures beside controls"),
+        Plot(training.learning_curves, title="Training, iteration by iteration"),
+        Table(listings.measures_compared, title="Every measure's correlations"),
+        Table(listings.windows, title="Every run of nine iterations"),
+    ],
+    "Recipes": [
+        Plot(comparisons.recipes, "study", "recipe_differences", "Recipes compared", False),
+        Table(listings.recipes_compared, "study", title="Each recipe's accuracy"),
+        Table(listings.recipe_differences, "study", title="Differences between recipes"),
+        Table(listings.recipe_ranks, "study", title="Recipes ranked by each measure"),
+    ],
+    "Training": [
+        Plot(adaptation.warps, needs="warps", title="Warps"),
+        Table(adaptation_listings.warps_by_group, needs="warps", title="Warps by group"),
+        Plot(adaptation.mmi, needs="iterations mmi_objective", title="Discriminative training"),
+        Table(adaptation_listings.tuning, needs="tuning", title="Search weights"),
+    ],
+    "Diagnostics": [
+        Table(diagnostic_listings.aligned, needs="aligned", title="The aligned test speech"),
+        Plot(durations.durations, needs="durations", title="Durations"),
+        Plot(durations.phone_durations, "group", "durations", "Durations by phone"),
+        Plot(durations.states, "group", "states", "Time in each state"),
+        Plot(dependence.autocovariance, needs="autocovariance", title="Autocovariance"),
+        Plot(dependence.information, needs="information", title="Information between frames"),
+        Plot(dependence.information_same_feature, needs="information", title="In one feature"),
+        Table(diagnostic_listings.neighbours, needs="neighbours", title="Neighbouring frames"),
+    ],
+    "Corpus": [
+        Table(listings.corpus, title="The groups' speech"),
+        Table(listings.skipped, "study", title="Skipped utterances"),
     ],
 }

@@ -16,6 +16,11 @@ from hmmdiv.analysis.tables import (
 )
 from hmmdiv.errors import InputError
 
+_COUNTS = "substitutions deletions insertions reference_phones"
+_MODEL_SETS = (
+    "recipe group base_recipe speaker_share final mixtures train_speakers train_hours accuracy "
+    f"accuracy_low accuracy_high {_COUNTS} gadd"
+)
 # What the report reads.
 _COLUMNS = {
     "across_groups": "recipe measure r r_low r_high rho reason",
@@ -30,7 +35,7 @@ _COLUMNS = {
     "groups": "recipe group age speakers test_speakers few_test_speakers utterances hours "
     "shared_prompts skipped_share bigram_perplexity",
     "iterations": "recipe group iteration mixtures log_likelihood accuracy accuracy_low "
-    "accuracy_high gadd",
+    f"accuracy_high gadd {_COUNTS}",
     "pairs": "recipe group method radd rate",
     "phone_correlations": "recipe group method pairs rho_confusion phones rho_recognised reason",
     "phones": "recipe group phone measured reason recognised mean_radd",
@@ -43,17 +48,34 @@ _COLUMNS = {
 _OPTIONAL_COLUMNS = {
     "aligned": "recipe group utterances unaligned speech_frames",
     "autocovariance": "recipe group feature lag speech model",
+    "breakdown": f"recipe group column value speakers accuracy low high {_COUNTS} reason",
+    "breakdown_differences": "recipe group column value other difference low high reason "
+    "simultaneous_low simultaneous_high p_adjusted",
+    "breakdown_left_out": "column speakers missing_speakers missing_utterances withheld_speakers "
+    "reason",
+    "breakdown_speakers": "recipe group column value accuracy",
     "cross_add": "recipe group other method phone add reason",
     "cross_groups": "recipe group other accuracy difference low high bigram_perplexity reason",
     "durations": "recipe group phone frames probability tokens",
     "group_tests": "recipe f df_groups df_speakers p",
+    "hardest_phones": "recipe group rank phone tokens recognised low high deleted heard_1 count_1 "
+    "heard_2 count_2 heard_3 count_3 examples reason",
+    "held_out": "recipe group fold held_out speakers utterances seconds reason",
+    "held_out_matrix": "recipe group iteration phone other posterior tokens",
     "information": "recipe group source lag any_feature same_feature",
+    "learning_curves": _MODEL_SETS,
+    "model_ranks": "base_recipe group measure control model_sets amounts rho final_sets rho_final "
+    "shortfall reason",
+    "model_sets": _MODEL_SETS,
     "neighbours": "recipe group source pairs bits bits_given_state ceiling least_states "
     "least_splits",
     "states": "recipe group phone state stationary expected_visits aligned_visits",
+    "test_only": "group age test_speakers few_test_speakers test_utterances hours skipped_share",
     "tuning": "recipe fold bigram_weight insertion_penalty accuracy",
     "warps": "recipe group speakers least lower_quartile median upper_quartile most",
 }
+_TEXT = TEXT_COLUMNS | {"base_recipe", "column", "value", "held_out"}
+_TEXT |= {f"heard_{place}" for place in (1, 2, 3)}
 # The first release's tables have neither group_tests.tsv nor these.
 _TEST_COLUMNS = {"across_groups": "p"} | dict.fromkeys(
     ("cross_groups", "group_differences", "recipe_differences"),
@@ -110,7 +132,7 @@ def _require_columns(path: Path, table: pd.DataFrame, columns: str) -> None:
     for name in columns.split():
         if name not in table:
             raise damaged(path, f'has no tab-separated column "{name}"')
-        if name not in TEXT_COLUMNS and len(table) and not is_numeric_dtype(table[name]):
+        if name not in _TEXT and len(table) and not is_numeric_dtype(table[name]):
             wrong = pd.to_numeric(table[name], errors="coerce").isna() & table[name].notna()
             row = int(wrong.to_numpy().argmax())
             raise damaged(f"{path}, line {row + 2},", f'has "{table[name][row]}" for {name}')

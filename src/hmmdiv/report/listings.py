@@ -41,6 +41,30 @@ def _gadd(row: Any) -> str:
     return with_error(row.gadd, getattr(row, "gadd_se", None), 1)
 
 
+def summary(view: View) -> Listing:
+    """Each group's final result."""
+    names, note = view.flagged_groups()
+    final = last_iterations(view.rows("iterations"))
+    return Listing(
+        f"Final results. Errors are per 100 phones said. Brackets hold {view.intervals}." + note,
+        ["Group", "Test speakers", "Accuracy (%)", "Substituted", "Deleted", "Inserted", "GADD"],
+        [
+            [
+                *(names[row.group], number(speakers)),
+                with_interval(row.accuracy, row.accuracy_low, row.accuracy_high, 1),
+                *(
+                    number(100 * count / row.reference_phones, 1)
+                    for count in (row.substitutions, row.deletions, row.insertions)
+                ),
+                _gadd(row),
+            ]
+            for row, speakers in zip(
+                _records(final), view.rows("groups")["test_speakers"], strict=True
+            )
+        ],
+    )
+
+
 def corpus(view: View) -> Listing:
     """What differs between the groups besides their voices."""
     names, note = view.flagged_groups()

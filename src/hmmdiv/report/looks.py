@@ -28,6 +28,14 @@ def distinct_looks(names: Sequence[str]) -> dict[str, Look]:
     }
 
 
+def control_looks(names: Sequence[str]) -> dict[str, Look]:
+    """For the controls that stand beside measures: open marks with no colour."""
+    return {
+        name: {"color": colour, "marker": marker, "markerfacecolor": "white"}
+        for name, colour, marker in zip(names, cycle((INK, GREY)), cycle(_MARKERS))
+    }
+
+
 def ordered_looks(names: Sequence[str]) -> dict[str, Look]:
     """For things in order, such as ages: dark to light."""
     colours = colormaps["viridis"](np.linspace(0, 0.88, len(names)))

@@ -74,6 +74,14 @@ class View:
         return [mark for mark, holds in marks.items() if holds]
 
     @property
+    def main_recipes(self) -> list[str]:
+        """The recipes, without their copies that train on a share of the speakers."""
+        if "model_sets" not in self.tables:
+            return self.recipes
+        bases = set(self.tables["model_sets"]["base_recipe"])
+        return [recipe for recipe in self.recipes if recipe in bases]
+
+    @property
     def title(self) -> str:
         """This view's group as the title of a figure."""
         return f"Group {self.label(self.group or '', 30)}"

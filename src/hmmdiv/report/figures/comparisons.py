@@ -15,6 +15,20 @@ from hmmdiv.report.wording import counted
 
 _FOLDS = " Bars on GADD are one standard error over the folds."
 _ACCURACY = ["accuracy", "accuracy_low", "accuracy_high"]
+_POINT: Look = {"color": BLUE, "marker": "o"}
+
+
+def accuracy(view: View) -> Figure:
+    """Each group's final accuracy."""
+    groups, note = view.flagged_labels()
+    caption = f"Phone accuracy of each group's final models. Bars are {view.intervals}." + note
+    figure, (axes,) = grid(caption, ONE_COLUMN, 1.7)
+    final = last_iterations(view.rows("iterations"))[_ACCURACY]
+    plot_estimates(axes, np.arange(len(groups)), final, _POINT, view.loose_bars)
+    axes.set(xlabel=_group_label(view), ylabel="Accuracy (%)")
+    name_columns(figure, axes, groups)
+    shade_groups(axes, len(groups))
+    return figure
 
 
 def by_age(view: View) -> Figure:
@@ -32,17 +46,14 @@ def by_age(view: View) -> Figure:
     columns = 4 if len(groups) < 7 else 2
     figure, panels = grid(caption, TWO_COLUMNS, 1.75, 4, columns)
     x = np.arange(len(groups))
-    look: Look = {"color": BLUE, "marker": "o"}
-    plot_estimates(panels[0], x, final[_ACCURACY], look, view.loose_bars)
+    plot_estimates(panels[0], x, final[_ACCURACY], _POINT, view.loose_bars)
     for axes, column in zip(
         panels[1:], ("gadd", "gadd_per_frame", "mean_phone_frames"), strict=True
     ):
-        _plot_with_errors(axes, x, common, column, look)
-    by_years = list(view.rows("settings", recipe="", key="group_by")["text"]) == ["age"]
-    by_years &= view.has("groups", "age")
+        _plot_with_errors(axes, x, common, column, _POINT)
     labels = "Accuracy (%)", "GADD (nats)", "GADD per frame (nats)", "Phone duration (frames)"
     for axes, label in zip(panels, labels, strict=True):
-        axes.set(xlabel="Age group (years)" if by_years else "Group", ylabel=label)
+        axes.set(xlabel=_group_label(view), ylabel=label)
         name_columns(figure, axes, groups, columns)
         shade_groups(axes, len(x))
     return figure
@@ -81,6 +92,11 @@ def recipes(view: View) -> Figure:
         shade_groups(axes, len(groups))
     gadd.set_xlabel("Group")
     return figure
+
+
+def _group_label(view: View) -> str:
+    by_age = list(view.rows("settings", recipe="", key="group_by")["text"]) == ["age"]
+    return "Age group (years)" if by_age and view.has("groups", "age") else "Group"
 
 
 def _plot_with_errors(

@@ -17,9 +17,9 @@ from hmmdiv.report.looks import (
     BLUE,
     GREY,
     GUIDE,
-    INK,
     VERMILION,
     Look,
+    control_looks,
     distinct_looks,
     plot_estimates,
     shade_groups,
@@ -91,11 +91,10 @@ def correlations(view: View) -> Figure:
     last = view.last_iteration
     parts = [(early, "r")] * (last > PAPER_STEPS) + [(whole, "r"), (whole, "r_partial")]
     looks = distinct_looks([name for name in distinct(table, "measure") if name not in CONTROLS])
-    for control, marker, colour in zip(CONTROLS, "os", (INK, GREY), strict=True):
-        looks[control] = {"color": colour, "marker": marker, "markerfacecolor": "white"}
+    looks |= control_looks([name for name in distinct(table, "measure") if name in CONTROLS])
     groups, note = view.flagged_labels()
     caption = (
-        "Pearson's r between accuracy and each measure, beside two controls (open marks) that know "
+        "Pearson's r between accuracy and each measure, beside controls (open marks) that know "
         f"nothing of the distances between models. The dashed line is the paper's {PAPER_R}. The "
         "last panel shows what is left of r once log-likelihood is accounted for. Bars are "
         f"{view.intervals}. A missing mark is an undefined r." + note
