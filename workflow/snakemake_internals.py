@@ -63,7 +63,7 @@ class Invocation(logging.Filter):
         """Whether jobs will run or outputs be deleted, as they are not by --dry-run or --report."""
         workflow = self._workflow
         if any(word.startswith("--delete-") for word in sys.argv):
-            return True
+            return not workflow.output_settings.dryrun
         return workflow.executor_plugin is not None and not (workflow.dryrun or workflow.touch)
 
     @property

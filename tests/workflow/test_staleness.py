@@ -7,8 +7,11 @@ import pytest
 import soundfile
 
 from hmmdiv import load_models
+from hmmdiv.files.whole import write_text
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.study.digest import dependencies
+from hmmdiv.study.layout import Layout
+from hmmdiv.study.records import guarded
 from workflow import runs
 
 FEATURES = f"out/features/{FeatureSettings().store_name}.mfcc"
@@ -56,6 +59,32 @@ def test_an_edited_recording_of_the_same_length_and_age_gets_new_features(corpus
     os.utime(recording, (1e9, 1e9))
     runs.snakemake(tmp_path, FEATURES)
     assert (tmp_path / FEATURES).read_bytes() != before
+
+
+def test_a_copy_whose_files_are_dated_backwards_is_up_to_date(finished):
+    output = finished / "out"
+    for path, time in runs.times(output).items():
+        os.utime(path, ns=(0, 3 * 10**18 - time))
+    (output / "resolved-config.yaml").unlink()
+    assert "Nothing to be done" in runs.snakemake(finished)
+    assert (output / "resolved-config.yaml").exists()
+
+
+def test_a_deleted_table_of_the_corpus_is_made_again(finished):
+    (finished / "out/corpus/groups.tsv").unlink()
+    assert "prepare_corpus" in runs.planned(finished)
+
+
+def test_another_runs_table_that_is_copied_back_is_stale(finished):
+    layout = Layout(finished / "out")
+    with guarded(layout, "an earlier run"):
+        write_text(layout.table("iterations"), "of other settings")
+    assert runs.planned(finished) == {"correlate", "draw"}
+
+
+def test_a_run_that_stops_short_of_the_tables_prints_no_summary_of_other_settings(finished, corpus):
+    runs.save(finished, runs.study(corpus, recognition={"bigram_weight": 2}))
+    assert "accuracy %" not in runs.snakemake(finished, "out/recipes/default/6/models/03.npz")
 
 
 def test_an_edit_to_the_decoder_reruns_recognition_but_not_training(finished):

@@ -1,5 +1,6 @@
 """Nothing of the user's is lost, whatever is in or around the output."""
 
+import os
 import random
 import shutil
 from pathlib import Path
@@ -8,6 +9,9 @@ import pytest
 
 from hmmdiv.errors import InputError
 from hmmdiv.settings.load import parse_study
+from hmmdiv.study.earlier import set_aside
+from hmmdiv.study.layout import Layout
+from hmmdiv.study.ledger import Ledger
 from hmmdiv.study.ownership import require_usable
 from workflow import runs
 
@@ -98,6 +102,24 @@ def test_deleting_all_output_keeps_what_was_edited(finished):
     runs.snakemake(finished, "--delete-all-output")
     assert not (finished / "out/tables/add.tsv").exists()
     assert b"mine" in contents(finished / "out/earlier").values()
+
+
+def test_a_dry_run_of_deleting_changes_nothing(finished, corpus):
+    runs.save(finished, runs.study(corpus, recognition={"bigram_weight": 2}))
+    before = runs.times(finished / "out")
+    assert "Would delete" in runs.snakemake(finished, "--delete-all-output", "--dry-run")
+    assert runs.times(finished / "out") == before
+
+
+def test_results_of_version_0_1_are_set_aside_whole_and_in_one_folder(tmp_path):
+    layout = Layout(tmp_path)
+    names = ["tables/groups.tsv", "tables/summary.txt", "corpus/split.tsv"]
+    for name in [*names, "earlier/2001-01-01T000000Z/tables/groups.tsv"]:
+        plant(tmp_path / name, "the same in both studies")
+    os.utime(layout.conclusion, (1e9, 1e9))
+    kept = set_aside(Ledger(layout, "plan"))
+    Ledger(layout, "a later job").keep(tmp_path / "corpus/split.tsv")
+    assert set(contents(kept)) == {kept / name for name in names}
 
 
 def test_the_report_command_keeps_a_page_that_it_did_not_make(first_run, tmp_path):

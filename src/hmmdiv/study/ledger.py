@@ -16,7 +16,7 @@ from itertools import count
 from pathlib import Path
 
 from hmmdiv.files.whole import written_whole
-from hmmdiv.study.layout import Layout
+from hmmdiv.study.layout import TABLES, Layout
 
 HASHED_BYTES = 1 << 28
 """Of a larger file, which only a feature store is, the size and this much of its end are hashed.
@@ -83,8 +83,7 @@ class Ledger:
     def keep(self, path: Path, *, move: bool = False) -> Path:
         """Put a file, or a copy of it, under earlier/ unless it is there. Returns where it is."""
         ours, name = self.is_unchanged(path), self.name(path)
-        copies = (folder / name for folder in sorted(self.layout.earlier.glob("*")) if not ours)
-        kept = next((one for one in copies if _same(one, path)), None) or next(
+        kept = next(
             folder / name
             for folder in self._folders()
             if not os.path.lexists(folder / name) or _same(folder / name, path)
@@ -108,9 +107,13 @@ class Ledger:
     @cached_property
     def earlier(self) -> Path:
         """The folder for what is kept now, named for when the study's tables were made (UTC)."""
-        conclusion = self.layout.conclusion
+        layout, conclusion = self.layout, self.layout.conclusion
+        # Once the tables are set aside, what is kept belongs with them.
+        set_aside = sorted(layout.earlier.glob(f"*Z/{layout.tables.name}"))
+        if set_aside and not any(layout.table(name).exists() for name in TABLES):
+            return set_aside[-1].parent
         made = conclusion.stat().st_mtime if conclusion.exists() else datetime.now().timestamp()
-        return self.layout.earlier / f"{datetime.fromtimestamp(made, UTC):%Y-%m-%dT%H%M%SZ}"
+        return layout.earlier / f"{datetime.fromtimestamp(made, UTC):%Y-%m-%dT%H%M%SZ}"
 
     def _folders(self) -> Iterator[Path]:
         return (self.earlier.with_name(self.earlier.name + "+" * n) for n in count())

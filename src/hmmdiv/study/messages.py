@@ -9,7 +9,7 @@ from hmmdiv.study.run import Run
 def success(run: Run) -> str:
     """Returns the study's summary and where its results are, if the run got that far."""
     layout = run.layout
-    if not (layout.conclusion.exists() and layout.report.exists()):
+    if not (run.answers_for_the_report and layout.conclusion.exists() and layout.report.exists()):
         return ""
     summary = layout.conclusion.read_text(encoding="utf-8")
     places = f"Report:  {layout.report}\nTables:  {layout.tables}\nFigures: {layout.figures}"

@@ -28,15 +28,15 @@ class Record(NamedTuple):
         """Where the record is."""
         return record_path(Layout(self.output), self.key)
 
-    def files(self) -> list[Path] | None:
-        """Returns what the job wrote, or None if it has not run on what it would be given now."""
+    def files(self) -> dict[Path, str] | None:
+        """Returns each written file's checksum, or None if the job's input is now another."""
         if not self.path.is_file():
             return None
         first, *lines = self.path.read_text(encoding="utf-8", errors="replace").split("\n")
-        root = Layout(self.output).root
-        return (
-            [root / line.partition("\t")[2] for line in lines] if first == self._given() else None
-        )
+        if first != self._given():
+            return None
+        root, entries = Layout(self.output).root, (line.partition("\t") for line in lines)
+        return {root / name: checksum for checksum, _, name in entries}
 
     @contextmanager
     def kept(self) -> Iterator[None]:

@@ -15,7 +15,7 @@ from hmmdiv.errors import InputError
 from hmmdiv.files.whole import guarded_by, remove_partial_files, write_text
 from hmmdiv.study import earlier, ownership
 from hmmdiv.study.jobs import Job
-from hmmdiv.study.ledger import Ledger
+from hmmdiv.study.ledger import Ledger, checksum
 from hmmdiv.study.plan import Plan
 
 _BENCHMARK = re.compile(rb"s\th:m:s[\w\t]*\r?\n([\d.:\tNA-]+\r?\n)*")
@@ -62,13 +62,16 @@ class Run:
             # An unread corpus names no groups, and leaves all that follows it stale.
             unread = job.step.gathers and self.is_stale(Job(self.plan.prepare))
             upstream = unread or any([self.is_stale(one) for one in job.needs])  # noqa: C419
-            edited = [path for path in self._outputs(job) if self._ledger.is_users(path)]
-            # No job reads the page, so an edited one stays until it is drawn again.
-            mixed = any(path != self.layout.report for path in edited)
-            self._stale[job] = upstream or mixed or not self._is_done(job) or job.step.changed()
+            self._stale[job] = upstream or not self._is_done(job) or job.step.changed()
             if self._holds_output:
-                self._clear_the_way(job, edited)
+                self._clear_the_way(job)
         return self._stale[job]
+
+    @property
+    def answers_for_the_report(self) -> bool:
+        """Whether this run makes the report or finds it fresh. With a file target it may not."""
+        only_redraws = self._lock is not None and not self._holds_output
+        return only_redraws or (self._holds_output and Job(self.plan.draw) in self._stale)
 
     def reasons_to_run(self, job: Job) -> list[Path]:
         """Returns an input that is newer than a stale job's outputs, and none for any other job.
@@ -82,17 +85,64 @@ class Run:
         return [Path(self._changed.name), *[self.plan.compile.record] * job.step.uses_kernels]
 
     def _is_done(self, job: Job) -> bool:
-        """Features and checkpoints may be deleted to save space; results are made again."""
-        files, layout = job.record().files(), self.layout
-        return files is not None and all(
-            path.exists()
-            for path in files
-            if not path.is_relative_to(layout.corpus)
-            and path.parent.name not in (layout.stores.name, "checkpoints")
+        """Whether its files are as its last run left them. An earlier run's do not count."""
+        record, declared, layout = job.record(), set(self._outputs(job)), self.layout
+
+        def is_in_order(path: Path, made: str) -> bool:
+            if path.is_file():
+                # No job reads the page or the figures, so edited ones stay until the next drawing.
+                return path not in declared or path == layout.report or checksum(path) == made
+            # Features, checkpoints and synthetic speech may be deleted to save space.
+            return path.parent.name in (layout.stores.name, "checkpoints") or (
+                path.is_relative_to(layout.corpus) and path not in declared
+            )
+
+        files = record.files()
+        return (
+            files is not None
+            and self._ledger.is_unchanged(record.path)
+            and all(is_in_order(path, made) for path, made in files.items())
         )
 
-    def _clear_the_way(self, job: Job, edited: list[Path]) -> None:
+    def _clear_the_way(self, job: Job) -> None:
+        """Keep all that the job could replace and is not ours. Snakemake may force a fresh job."""
         step, stale = job.step, self._stale[job]
+        self._keep_edited_log_and_benchmark(job)
+        if stale and not self._has_work:
+            self._start()
+        if stale and step is self.plan.correlate:
+            self.kept = earlier.set_aside(self._ledger)
+        if stale and step is self.plan.draw:
+            earlier.withdraw_figures(self._ledger)
+        if step in (self.plan.correlate, self.plan.draw) and (
+            stale or not self.layout.config.exists()
+        ):
+            self._write_config()
+        if stale:
+            for path in filter(self._ledger.is_users, self._outputs(job)):
+                self._ledger.keep(path, move=True)
+            # Or a job that a cluster loses would pass for done.
+            Path(job.filled(step.record)).unlink(missing_ok=True)
+        else:
+            if step is self.plan.draw and self._ledger.is_users(self.layout.report):
+                self._ledger.keep(self.layout.report)
+            self._date_after_inputs(job)
+
+    def _date_after_inputs(self, job: Job) -> None:
+        """A copy's files are dated in any order, and Snakemake would run fresh jobs again."""
+
+        def times(jobs: list[Job]) -> dict[Path, int]:
+            outputs = (path for one in jobs for path in self._outputs(one))
+            paths = (path for output in outputs for path in (output, *output.glob("*")))
+            return {path: path.stat().st_mtime_ns for path in paths if path.exists()}
+
+        newest = max(times(job.needs).values(), default=0)
+        for path, time in times([job]).items():
+            if time < newest:
+                os.utime(path, ns=(newest, newest))
+
+    def _keep_edited_log_and_benchmark(self, job: Job) -> None:
+        step = job.step
         record, log, benchmark = (
             Path(job.filled(path)) for path in (step.record, step.log, step.benchmark)
         )
@@ -101,19 +151,6 @@ class Run:
             self._ledger.keep(log)
         if benchmark.is_file() and not _BENCHMARK.fullmatch(benchmark.read_bytes()):
             self._ledger.keep(benchmark)
-        if stale and not self._has_work:
-            self._start()
-        if stale and step is self.plan.correlate:
-            self.kept = earlier.set_aside(self._ledger)
-            self._write_config()
-        if stale and step is self.plan.draw:
-            earlier.withdraw_figures(self._ledger)
-            self._write_config()
-        for path in filter(Path.exists, edited):
-            self._ledger.keep(path, move=stale)
-        if stale:
-            # Or a job that a cluster loses would pass for done.
-            record.unlink(missing_ok=True)
 
     def _start(self) -> None:
         """Shut out the jobs of any earlier run, and remove what killed ones were writing."""
