@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+import yaml
 
 from hmmdiv import load_models
 from hmmdiv.files.whole import write_text
@@ -68,6 +69,12 @@ def test_a_copy_whose_files_are_dated_backwards_is_up_to_date(finished):
     (output / "resolved-config.yaml").unlink()
     assert "Nothing to be done" in runs.snakemake(finished)
     assert (output / "resolved-config.yaml").exists()
+
+
+def test_the_resolved_config_given_back_has_nothing_to_do(finished):
+    settings = yaml.safe_load((finished / "out/resolved-config.yaml").read_bytes())
+    runs.save(finished, settings | {"output": "out"})
+    assert runs.planned(finished) == set()
 
 
 def test_a_deleted_table_of_the_corpus_is_made_again(finished):

@@ -7,6 +7,7 @@ import shlex
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -106,7 +107,9 @@ class Job(NamedTuple):
         """Returns its record, whose digest follows the settings and code, but not `output`."""
         step = self.step
         described = [step.stage, self._arguments(Path()), step.also, code_digest(step.stage)]
-        digest = hashlib.sha256(json.dumps(described).encode()).hexdigest()
+        # A default of 20 and a config's 20.0 are one setting.
+        text = repr(json.loads(json.dumps(described), parse_float=Fraction, parse_int=Fraction))
+        digest = hashlib.sha256(text.encode()).hexdigest()
         needs = [job.filled(job.step.key) for job in self.needs]
         return Record(str(step.layout.root), self.filled(step.key), digest, needs)
 

@@ -131,13 +131,13 @@ class Run:
     def _date_after_inputs(self, job: Job) -> None:
         """A copy's files are dated in any order, and Snakemake would run fresh jobs again."""
 
-        def times(jobs: list[Job]) -> dict[Path, int]:
-            outputs = (path for one in jobs for path in self._outputs(one))
+        def times(one: Job) -> dict[Path, int]:
+            outputs = [*self._outputs(one), Path(one.filled(one.step.benchmark))]
             paths = (path for output in outputs for path in (output, *output.glob("*")))
             return {path: path.stat().st_mtime_ns for path in paths if path.exists()}
 
-        newest = max(times(job.needs).values(), default=0)
-        for path, time in times([job]).items():
+        newest = max((time for one in job.needs for time in times(one).values()), default=0)
+        for path, time in times(job).items():
             if time < newest:
                 os.utime(path, ns=(newest, newest))
 
