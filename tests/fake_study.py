@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from collections import Counter
 
 import numpy as np
 
@@ -16,6 +17,11 @@ from hmmdiv.study.layout import Layout
 METHODS = {"bound": "gadd", "variational": "gadd_variational"}
 PHONES = ["AA", "IY", "UW", "P", "T", "K", "S", "SH", "M", "N"]
 RARE = "ZH"
+ATTRIBUTES = {
+    # Both sexes can be shared from six speakers a side.
+    "sex": lambda group, number, take: "fm"[number // 2 % 2],
+    "task": lambda group, number, take: ("read", "spontaneous")[take % 2],
+}
 
 
 def fake_study(
@@ -29,28 +35,53 @@ def fake_study(
     folds=None,
     synthetic=False,
     scoring_map=None,
+    shares=(),
+    breakdown=(),
+    test_only=(),
+    same_speakers=False,
+    attributes=None,
     speaker_name=lambda group, number: f"child{group}x{number}",
 ):
-    """`speakers` is the number on each side of the split; `recipes` are names and iterations."""
+    """`speakers` is the number on each side of the split; `recipes` are names and iterations.
+
+    `attributes` maps a column to a function of the group, the speaker's number and the take.
+    """
     rng = np.random.default_rng(0)
     layout = Layout(output)
+    study = Study(
+        corpus={"format": "table", "path": f"/home/{speaker_name(0, 0)}/table.csv"},
+        output=str(output),
+        folds=folds,
+        recipes=[{"name": name, "training": {"mixtures": _mixtures(n)}} for name, n in recipes],
+        speaker_shares=list(shares),
+        breakdown=list(breakdown),
+        test_only=list(test_only),
+        split="utterances" if same_speakers else "given",
+    )
+    groups = [*groups, *test_only]
+    places = list(itertools.product(range(len(groups)), range(2 * speakers), range(utterances)))
     manifest = [
         Utterance(
             name=f"{speaker_name(place, number)}_{take}",
             speaker=speaker_name(place, number),
-            group=group,
-            split="test" if number % (folds or 2) == 0 else "train",
+            group=groups[place],
+            split="test" if lot % (folds or 2) == 0 or groups[place] in test_only else "train",
             audio=f"/home/{speaker_name(place, number)}/{take}.wav",
             seconds=3.6,
             words=[Word("", [" ".join(rng.choice(phones, 20)) if take else " ".join(phones)])],
-            fold=folds and number % folds + 1,
+            fold=folds and lot % folds + 1,
         )
-        for place, group in enumerate(groups)
-        for number in range(2 * speakers)
-        for take in range(utterances)
+        for place, number, take in places
+        for lot in [take if same_speakers else number]
     ]
-    _write_corpus(layout, manifest, groups, synthetic, scoring_map or {})
-    for recipe, iterations in recipes:
+    _write_corpus(layout, manifest, groups, synthetic, same_speakers, scoring_map or {})
+    columns = ATTRIBUTES | (attributes or {})
+    rows = (
+        [u.name, u.speaker, *(column(u.group, *place[1:]) for column in columns.values())]
+        for u, place in zip(manifest, places, strict=True)
+    )
+    write_rows(layout.attributes, ["utterance", "speaker", *columns], rows)
+    for recipe, iterations in [(one.name, one.training.iterations) for one in study.recipes]:
         experiments = layout.experiments(recipe, folds)
         for experiment in experiments:
             tested = [
@@ -60,19 +91,16 @@ def fake_study(
             ]
             _write_cell(experiment, tested, phones, iterations, scoring_map or {}, rng)
         _write_divergences(layout.recipe(recipe), experiments, phones, iterations, rng)
-    return Study(
-        corpus={"format": "table", "path": f"/home/{speaker_name(0, 0)}/table.csv"},
-        output=str(output),
-        folds=folds,
-        recipes=[{"name": name, "training": {"mixtures": _mixtures(n)}} for name, n in recipes],
-    )
+        if test_only:
+            _write_cross_tests(layout.recipe(recipe), experiments, manifest, phones, rng)
+    return study
 
 
 def _mixtures(iterations):
     return [2 ** min(index // 4, 3) for index in range(iterations)]
 
 
-def _write_corpus(layout, manifest, groups, synthetic, scoring_map):
+def _write_corpus(layout, manifest, groups, synthetic, same_speakers, scoring_map):
     write_manifest(layout.utterances, manifest)
     rows = []
     for age, group in enumerate(groups, 5):
@@ -96,6 +124,7 @@ def _write_corpus(layout, manifest, groups, synthetic, scoring_map):
     )
     write_rows(layout.scoring_map, ["phone", "scored_as"], scoring_map.items())
     summary = {"format": "table", "synthetic": synthetic, "credit": None, "fingerprint": "c0ffee"}
+    summary |= {"same_speakers": same_speakers, "seed": 0}
     layout.summary.write_text(json.dumps(summary | {"notes": ["Stress marks were removed."]}))
 
 
@@ -103,10 +132,18 @@ def _write_cell(experiment, tested, phones, iterations, scoring_map, rng):
     steps = range(1, iterations + 1)
     write_rows(
         experiment.training,
-        ["iteration", "mixtures", "log_likelihood", "gaussians", "criterion", "seconds"],
         [
-            [k, mixtures, -70 - 9 / k + rng.normal(0, 0.1), 30 * mixtures, "ml", rng.random()]
-            for k, mixtures in zip(steps, _mixtures(iterations), strict=True)
+            "iteration",
+            "mixtures",
+            "log_likelihood",
+            "gaussians",
+            "parameters",
+            "criterion",
+            "seconds",
+        ],
+        [
+            [k, m, -70 - 9 / k + rng.normal(0, 0.1), 30 * m, 2370 * m, "ml", rng.random()]
+            for k, m in zip(steps, _mixtures(iterations), strict=True)
         ],
     )
     write_rows(experiment.folder / "bigram.tsv", ["perplexity"], [[rng.uniform(8, 12)]])
@@ -149,7 +186,7 @@ def _write_divergences(folder, experiments, phones, iterations, rng):
                     frames = rng.uniform(8, 12)
                     gadd = radd.mean()
                     common.append([*key, method, len(phones), gadd, gadd / frames, frames])
-        each_phone += [[*key, phone, 50, "true", "", 9.5] for phone in phones]
+        each_phone += [[*key, p, 50 + 7 * (k % 6), "true", "", 9.5] for k, p in enumerate(phones)]
         each_phone.append([*key, RARE, 3, "false", "fewer than 10 examples", 9.5])
     for name, header, rows in [
         ("add", "iteration method phone other add", add),
@@ -158,6 +195,25 @@ def _write_divergences(folder, experiments, phones, iterations, rng):
         ("phones", "phone examples measured reason expected_frames", each_phone),
     ]:
         write_rows(folder / f"{name}.tsv", ["group", "fold", *header.split()], rows)
+
+
+def _write_cross_tests(folder, experiments, manifest, phones, rng):
+    scores, distances = [], []
+    for one in experiments:
+        tested = (u for u in manifest if u.split_in(one.fold) == "test")
+        for (other, speaker), takes in Counter((u.group, u.speaker) for u in tested).items():
+            errors = rng.binomial(15 * takes, [0.2 + 0.1 * (other != one.group), 0.08, 0.04])
+            scores.append([one.group, one.fold, other, speaker, *errors, 15 * takes, 9.5])
+    for one, other in itertools.combinations_with_replacement(experiments, 2):
+        if one.fold == other.fold:
+            key = [one.group, one.fold, other.group]
+            distances += [[*key, m, phones[0], 90 + 200 * (one != other), ""] for m in METHODS]
+    counts = "substitutions deletions insertions reference_phones"
+    for name, header, rows in [
+        ("cross_groups", f"speaker {counts} bigram_perplexity", scores),
+        ("cross_add", "method phone add reason", distances),
+    ]:
+        write_rows(folder / f"{name}.tsv", ["group", "fold", "other", *header.split()], rows)
 
 
 def add_optional_tables(output):

@@ -16,6 +16,7 @@ CONFUSIONS = pd.DataFrame(
     columns=["phone", "heard", "count"],
 ).assign(recipe="r", group="g")
 FOLDED = pd.DataFrame({"recipe": "r", "group": "g", "phone": [*"sza"], "scored_as": [*"ssa"]})
+FOLDED["examples"] = [10, 20, 40]
 
 
 def test_a_model_closer_to_another_than_to_itself_is_listed():
@@ -34,6 +35,7 @@ def test_phones_scored_as_one_share_their_mean_radd():
         ["s", "a", (25 + 18) / 2, 3, 30],
         ["a", "s", (20 + 10) / 2, 0, 0],
     ]
+    assert list(table["other_examples"]) == [40, 10 + 20]
 
 
 @given(st.integers(0, 2**32 - 1), st.integers(2, 25))

@@ -81,6 +81,8 @@ def test_correlations_over_iterations_are_scipys(tables):
         else:
             expected = stats.pearsonr(np.diff(x), np.diff(y)).statistic
             assert row.r_differences == pytest.approx(expected, abs=1e-7)
+            late = window.loc[4:].filter([row.measure, "accuracy"]).diff().corr().iloc[0, 1]
+            assert row.r_late_differences == pytest.approx(late, abs=1e-6)
         if row.measure == "log_likelihood":
             assert np.isnan(row.r_partial) and "nothing to explain" in row.reason
         else:
@@ -167,7 +169,10 @@ def test_the_summary_gives_each_groups_result(output, tables):
     summary = (output / "tables/summary.txt").read_text()
     final = rows_where(tables["iterations"], recipe="a", group="07").iloc[-1]
     r = rows_where(tables["correlations"], recipe="a", group="07", measure="gadd")["r"].to_numpy()
-    expected = f"07 {final['accuracy']:.2f} {final['gadd']:.1f} {r[0]:.3f} {r[-1]:.3f}"
+    errors = 100 * final["substitutions":"insertions"] / final["reference_phones"]
+    expected = f"07 {final['accuracy']:.2f} {' '.join(f'{rate:.1f}' for rate in errors)} 5 / 0.6 "
+    expected += f"{final['gadd']:.1f} {r[0]:.3f} {r[-1]:.3f}"
+    assert "sizes differ" not in summary and "Same speakers" not in summary
     assert expected in " ".join(summary.split())
     assert "r (1-9)   r (1-11)" in summary and "Synthetic" not in summary
 

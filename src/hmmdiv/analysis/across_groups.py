@@ -15,9 +15,12 @@ from hmmdiv.analysis.correlation import (
 )
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.analysis.tracking import gadd_name, last_iterations
+from hmmdiv.analysis.training_size import sizes_differ
 from hmmdiv.arrays import Float64Array
 
 OWN_FEATURES = "each group's log-likelihood is of its own LDA features"
+
+_SIZES = ("least_train_hours", "most_train_hours", "sizes_differ")
 
 
 def across_groups_table(
@@ -39,15 +42,18 @@ def across_groups_table(
             series[f"{gadd_name(method)}_per_frame"] = own["gadd_per_frame"]
         series["mean_phone_frames"] = own["mean_phone_frames"]
         series["log_likelihood"] = final["log_likelihood"]
-        series["bigram_perplexity"] = facts["bigram_perplexity"]
+        for name in ("bigram_perplexity", "train_hours", "train_speakers"):
+            series[name] = facts[name]
+        hours = facts["train_hours"]
+        sizes = dict(zip(_SIZES, (hours.min(), hours.max(), sizes_differ(facts)), strict=True))
         for name, column in series.items():
             if name == "log_likelihood" and recipe in own_lda:
                 cells: dict[str, object] = {"reason": OWN_FEATURES}
             else:
                 cells = _correlation(final["accuracy"].to_numpy(float), column.to_numpy(float))
-            rows.append({"recipe": recipe, "measure": name, "groups": len(facts), **cells})
+            rows.append({"recipe": recipe, "measure": name, "groups": len(facts)} | cells | sizes)
     columns = ["recipe", "measure", "groups", "r", "r_low", "r_high", "rho", "reason", "p"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, *_SIZES])
 
 
 def _correlation(accuracy: Float64Array, measure: Float64Array) -> dict[str, object]:

@@ -70,6 +70,12 @@ class GroupEstimates:
         degrees = self._degrees_of_freedom(members, weights**2)
         return Contrasts(self.values[members] @ weights, errors, degrees)
 
+    def weighted(self, weights: Float64Array) -> Contrasts:
+        """For each row of `weights`, the weighted sum of all the groups' values."""
+        errors = np.sqrt(np.maximum(0, ((weights @ self._covariance) * weights).sum(axis=1)))
+        degrees = self._degrees_of_freedom(np.arange(len(self.values))[None], weights**2)
+        return Contrasts(weights @ self.values, errors, degrees)
+
     def each(self) -> Contrasts:
         """Each group's value by itself."""
         return self.contrasts(np.arange(len(self.values))[:, None], [1])

@@ -78,8 +78,8 @@ def recipe_ranks_table(
         values = _with_mean(wide.reindex(index=having, columns=groups).to_numpy(float))
         scores = np.array([accuracy[recipe] for recipe in having])
         for group, x, y in zip([*groups, MEAN_OF_GROUPS], scores.T, values.T, strict=True):
-            # A pair that ties in accuracy has no order to agree with.
-            ordered = (x[:, None] > x) & np.isfinite(y[:, None] - y)
+            # A pair that ties, in accuracy or in the measure, neither agrees nor disagrees.
+            ordered = (x[:, None] > x) & (np.abs(y[:, None] - y) > 0)
             agreeing = ordered & (y[:, None] > y)
             reason = why_undefined("recipes", {"accuracy": x, "the measure": y})
             rho = float(spearman(x, y))

@@ -43,20 +43,21 @@ def phones_table(phones: pd.DataFrame, confusions: pd.DataFrame, final: Matrices
 
 def pairs_table(phones: pd.DataFrame, confusions: pd.DataFrame, final: Matrices) -> pd.DataFrame:
     """RADD and confusions of each ordered pair of scored phones whose first was said in test."""
-    columns = [*_KEYS, "method", "phone", "other", "radd", "confusions", "rate"]
+    columns = [*_KEYS, "method", "phone", "other", "radd", "confusions", "rate", "other_examples"]
     rows = []
     for key, matrix in final.items():
         own = rows_where(phones, recipe=key.recipe, group=key.group)
         heard = rows_where(confusions, recipe=key.recipe, group=key.group)
         counts = dict(zip(zip(heard.phone, heard.heard, strict=True), heard["count"], strict=True))
         said = dict(zip(own.scored_as, own.reference_phones, strict=True))
+        examples = own.groupby("scored_as")["examples"].sum().to_dict()
         names, radd = _between_scored(matrix, dict(zip(own.phone, own.scored_as, strict=True)))
         for phone, distances in zip(names, radd.tolist(), strict=True):
             for other, distance in zip(names, distances, strict=True):
                 if other != phone and said[phone]:
                     count = counts.get((phone, other), 0)
                     pair = (phone, other, distance, count, 100 * count / said[phone])
-                    rows.append((key.recipe, key.group, key.method, *pair))
+                    rows.append((key.recipe, key.group, key.method, *pair, examples[other]))
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -73,26 +74,35 @@ def _between_scored(matrix: AddMatrix, scored_as: dict[str, str]) -> tuple[list[
 def phone_correlations_table(
     phones: pd.DataFrame, pairs: pd.DataFrame, final: Matrices
 ) -> pd.DataFrame:
-    """RADD against confusions over pairs, and mean RADD against recognition over phones."""
+    """RADD against confusions over pairs, and mean RADD against recognition over phones.
+
+    The controls put how common a phone is in training in the place of RADD.
+    """
     rows = []
+    rivals = pairs["other_examples"].to_numpy(float)
     by_matrix = pairs.groupby([*_KEYS, "method"]).indices
     distances, rates = pairs["radd"].to_numpy(float), pairs["rate"].to_numpy(float)
     for recipe, group, _, method in final:
         chosen = by_matrix.get((recipe, group, method), [])
         radd, rate = distances[chosen], rates[chosen]
         own = rows_where(phones, recipe=recipe, group=group)
-        both = own[[gadd_name(method, "mean_radd"), "recognised"]].to_numpy(float)
-        mean, recognised = both[~np.isnan(both).any(axis=1)].T
+        own = own.assign(examples=own.groupby("scored_as")["examples"].transform("sum"))
+        each = own[[gadd_name(method, "mean_radd"), "recognised", "examples"]].to_numpy(float)
+        mean, recognised, examples = each[~np.isnan(each).any(axis=1)].T
         reasons = (
             why_undefined("pairs", {"RADD": radd, "the rate of confusion": rate}),
             why_undefined("phones", {"mean RADD": mean, "the share recognised": recognised}),
         )
+        if not any(reasons):
+            reasons = (why_undefined("phones", {"the control": examples}), "")
         rows.append(
             (
                 *(recipe, group, method, len(radd), float(spearman(radd, rate)), len(mean)),
                 *(float(pearson(mean, recognised)), float(spearman(mean, recognised))),
                 "; ".join(filter(None, reasons)),
+                *(float(spearman(rivals[chosen], rate)), float(spearman(examples, recognised))),
             )
         )
     columns = ["pairs", "rho_confusion", "phones", "r_recognised", "rho_recognised", "reason"]
-    return pd.DataFrame(rows, columns=[*_KEYS, "method", *columns])
+    controls = ["rho_confusion_control", "rho_recognised_control"]
+    return pd.DataFrame(rows, columns=[*_KEYS, "method", *columns, *controls])

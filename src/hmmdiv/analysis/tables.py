@@ -1,6 +1,7 @@
 """The result tables as data frames, in the dialect of `hmmdiv.files.tsv`."""
 
 import io
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +19,15 @@ TEXT_COLUMNS = frozenset(
     {
         *("recipe", "group", "speaker", "utterance", "phone", "other", "scored_as", "heard"),
         *("method", "measure", "reason", "kind", "key", "text", "package", "version"),
-        *("reference", "hypothesis", "source"),
+        *("reference", "hypothesis", "source", "column", "base_recipe", "picked_recipe"),
+        *("heard_1", "heard_2", "heard_3"),
     }
 )
+
+
+def text_columns(header: Collection[str]) -> frozenset[str]:
+    """The columns that hold text. A measure's `value` is a number, but a column's is a name."""
+    return TEXT_COLUMNS | {"value"} if "column" in header else TEXT_COLUMNS
 
 
 def read_table(path: Path, *, large: bool = False) -> pd.DataFrame:
@@ -29,16 +36,18 @@ def read_table(path: Path, *, large: bool = False) -> pd.DataFrame:
     The text of a `large` table is kept as categories, which is quicker where it repeats.
     """
     try:
+        header = _header(path)
+        text = text_columns(header)
         table = pd.read_csv(
             path,
             sep="\t",
-            dtype=dict.fromkeys(TEXT_COLUMNS, object),
+            dtype=dict.fromkeys(text, object),
             keep_default_na=False,
-            na_values={name: [""] for name in _header(path) if name not in TEXT_COLUMNS},
+            na_values={name: [""] for name in header if name not in text},
         )
     except ValueError as error:
         raise damaged(path, f"cannot be read as a table ({str(error).strip()})") from None
-    for name in TEXT_COLUMNS.intersection(table.columns):
+    for name in text.intersection(table.columns):
         if large:
             table[name] = pd.Categorical.from_codes(*pd.factorize(table[name]))
         if any(cell.startswith("'") for cell in table[name].unique()):

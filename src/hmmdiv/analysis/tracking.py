@@ -23,6 +23,9 @@ PAPER_STEPS = 9
 PAPER_R = 0.97
 """Silva and Narayanan (section 3.2) report r above this, over that many consecutive steps."""
 
+LATE = 4
+"""Every series leaps in the first iterations, which alone would make their changes correlate."""
+
 CONTROLS = ("log_likelihood", "iteration")
 NEW_FEATURES = "LDA changes the features that log-likelihood is of"
 
@@ -101,6 +104,8 @@ def _in_window(
     columns["r_partial_low"], columns["r_partial_high"] = interval_over_speakers(
         accuracy, values, likelihood
     )
+    late = slice(max(0, LATE - first), None)
+    columns["r_late_differences"] = pearson(np.diff(observed[late]), np.diff(values[:, late]))
     no_likelihood = (
         NEW_FEATURES if across_lda else why_undefined("iterations", {"log-likelihood": likelihood})
     )
@@ -109,14 +114,17 @@ def _in_window(
         if across_lda and name == "log_likelihood":
             reason = NEW_FEATURES
         else:
-            reason = _why_empty(row, accuracy, measure, no_likelihood)
+            reason = _why_empty(row, accuracy, measure, no_likelihood, len(measure[late]))
         yield dict(measure=name, first_iteration=first, last_iteration=last, **row, reason=reason)
 
 
 def _why_empty(
-    row: dict[str, float], accuracy: Jackknife, measure: Float64Array, no_likelihood: str
+    row: dict[str, float], accuracy: Jackknife, measure: Float64Array, no_likelihood: str, late: int
 ) -> str:
-    """Why each empty cell is empty. `no_likelihood` says why that is no control, if it is none."""
+    """Why each empty cell is empty.
+
+    `no_likelihood` says why that is no control, if it is none. `late` counts iterations from LATE.
+    """
     empty = {column for column, value in row.items() if value != value}
     if "r" in empty:
         return why_undefined("iterations", {"accuracy": accuracy.observed, "the measure": measure})
@@ -129,6 +137,10 @@ def _why_empty(
         if "r_partial" in empty:
             cause = no_likelihood or "log-likelihood leaves nothing to explain"
             reasons.append(f"no r_partial: {cause}")
+    if "r_late_differences" in empty:
+        few = f"fewer than {LEAST_POINTS + 1} iterations from iteration {LATE} on"
+        cause = few if late <= LEAST_POINTS else "a series moves by equal steps"
+        reasons.append(f"no r_late_differences: {cause}")
     if "r_low" in empty:
         reasons.append(why_no("interval", accuracy.standard_error.max()))
     return "; ".join(reasons)

@@ -13,12 +13,17 @@ EVERY_STUDY = (
     *("iterations", "speakers", "measures", "add", "closer", "correlations"),
     *("groups", "common", "across_groups", "group_differences", "group_tests", "skipped"),
     *("recipe_differences", "recipe_ranks", "phones", "confusions", "pairs", "phone_correlations"),
+    *("hardest_phones", "model_sets", "model_ranks", "learning_curves"),
     *("settings", "corpus", "versions"),
 )
+BREAKDOWN = ("breakdown", "breakdown_differences", "breakdown_speakers", "breakdown_left_out")
 CROSS_GROUPS = ("cross_groups", "cross_add")
 DURATIONS = ("durations", "states")
 DEPENDENCE = ("autocovariance", "information", "neighbours")
-TABLES = (*EVERY_STUDY, "warps", "tuning", *CROSS_GROUPS, "aligned", *DURATIONS, *DEPENDENCE)
+TABLES = (
+    *(*EVERY_STUDY, *BREAKDOWN, "test_only"),
+    *("warps", "tuning", *CROSS_GROUPS, "aligned", *DURATIONS, *DEPENDENCE),
+)
 """Every table that a study can have in tables/."""
 
 POOLED = "all.groups"
@@ -35,6 +40,8 @@ def tables_of(study: Study) -> tuple[str, ...]:
     """Returns the names of the tables that this study's settings ask for."""
     return (
         EVERY_STUDY
+        + BREAKDOWN * bool(study.breakdown)
+        + ("test_only",) * bool(study.test_only)
         + ("warps",) * any(recipe.features.warp for recipe in study.recipes)
         + ("tuning",) * any(recipe.recognition.tune for recipe in study.recipes)
         + CROSS_GROUPS * study.diagnostics.cross_groups
@@ -141,6 +148,10 @@ class Layout:
     def recipe_tables(self, recipe: str, names: tuple[str, ...]) -> dict[str, Path]:
         """One recipe's working copies of these tables, by name."""
         return {name: self.recipe(recipe) / f"{name}.tsv" for name in names}
+
+    def whole_breakdown(self, recipe: str) -> Path:
+        """Every cell of `breakdown`, with those that are too small to share."""
+        return self.recipe(recipe) / "breakdown.tsv"
 
     def divergence_tables(self, recipe: str) -> dict[str, Path]:
         """What `measure_divergence` writes, by name."""

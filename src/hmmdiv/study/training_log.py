@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
+from hmmdiv.model.model_set import ModelSet
 from hmmdiv.training.schedule import Iteration
 
 Row = Mapping[str, float | str | None]
@@ -24,12 +27,27 @@ def log_row(iteration: Iteration, with_mmi: bool, chosen: Sequence[bool] | None 
         "log_likelihood": round(fit.per_frame, 5),
         **({"mmi_objective": objective and round(objective.per_frame, 5)} if with_mmi else {}),
         "gaussians": weights.size,
+        "parameters": free_parameters(iteration.models),
         "frames": fit.frames,
         "utterances": fit.utterances,
         "unaligned": len(fit.unaligned),
         **iteration.counts._asdict(),
         "seconds": round(iteration.seconds, 3),
     }
+
+
+def free_parameters(models: ModelSet) -> int:
+    """Returns how many means, variances, weights and transition probabilities are free to vary.
+
+    A tied state counts once. Probabilities that sum to one count one fewer than their number.
+    """
+    states = np.unique(np.concatenate([one.states for one in models.topologies.values()]))
+    gaussians = np.count_nonzero(models.mixtures.weights[states])
+    count = gaussians * (2 * models.mixtures.means.shape[2] + 1) - len(states)
+    for topology in models.topologies.values():
+        arcs = np.count_nonzero(topology.closed_chain(), axis=1)
+        count += np.maximum(0, arcs - 1).sum()
+    return int(count)
 
 
 def log_line(row: Row) -> str:

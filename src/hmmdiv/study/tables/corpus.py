@@ -2,24 +2,29 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 
 import pandas as pd
 
 from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.analysis.tables import read_table, rows_where
+from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.files.tsv import read_rows
+from hmmdiv.study.datasets import for_training
 from hmmdiv.study.layout import Layout
 
+_TEST_ONLY = [
+    *("group", "age", "test_speakers", "few_test_speakers", "test_utterances", "hours"),
+    *("skipped", "skipped_share"),
+]
 
-def read_utterances(layout: Layout) -> pd.DataFrame:
+
+def utterances_table(manifest: Sequence[Utterance]) -> pd.DataFrame:
     """Each utterance's speaker, group and prompt, and the round in which it is tested, if any."""
     return pd.DataFrame(
         [
-            (
-                *(row["utterance"], row["speaker"], row["group"], row["phones"]),
-                int(row["fold"] or row["split"] == "test"),
-            )
-            for row in read_rows(layout.utterances)
+            (u.name, u.speaker, u.group, " ".join(u.phones), u.fold or int(u.split == "test"))
+            for u in manifest
         ],
         columns=["utterance", "speaker", "group", "prompt", "tested_in"],
         dtype=object,
@@ -27,11 +32,12 @@ def read_utterances(layout: Layout) -> pd.DataFrame:
 
 
 def corpus_table(layout: Layout) -> pd.DataFrame:
-    """The corpus's format, credit, fingerprint and notes, and whether it is synthetic."""
+    """The corpus's format, credit, fingerprint and notes, and what its results must be labelled."""
     summary = json.loads(layout.summary.read_text(encoding="utf-8"))
     rows = [
         ("format", summary["format"]),
         ("synthetic", json.dumps(summary["synthetic"])),
+        ("same_speakers", json.dumps(summary.get("same_speakers", False))),
         ("credit", summary["credit"] or ""),
         ("fingerprint", summary["fingerprint"]),
         *(("note", note) for note in summary["notes"]),
@@ -75,6 +81,34 @@ def groups_table(layout: Layout, utterances: pd.DataFrame, skipped: pd.DataFrame
             }
         )
     return pd.DataFrame(rows)
+
+
+def only_tested(layout: Layout, groups: pd.DataFrame) -> pd.DataFrame:
+    """The groups that train no models, in the columns that say nothing of training."""
+    return groups.loc[~groups["group"].isin(layout.trained_groups()), _TEST_ONLY]
+
+
+def as_trained(
+    layout: Layout,
+    groups: pd.DataFrame,
+    manifest: Sequence[Utterance],
+    fold: int | None,
+    share: float,
+) -> pd.DataFrame:
+    """The groups that train models, with the speech that this share of their speakers has."""
+    training = pd.DataFrame(
+        [
+            (u.group, u.speaker, u.seconds / 3600)
+            for u in for_training(layout, manifest, fold, share)
+        ],
+        columns=["group", "speaker", "hours"],
+    ).groupby("group")
+    trained = groups[groups["group"].isin(layout.trained_groups())].reset_index(drop=True)
+    return trained.assign(
+        train_speakers=trained["group"].map(training["speaker"].nunique()),
+        train_utterances=trained["group"].map(training.size()),
+        train_hours=trained["group"].map(training["hours"].sum().round(6)),
+    )
 
 
 def _percent_shared(prompts: pd.Series, holders: Counter[str]) -> float:

@@ -16,10 +16,16 @@ from hmmdiv.study.layout import Experiment, Layout
 def gather_recipe(
     layout: Layout, recipe: str, folds: int | None, utterances: pd.DataFrame, groups: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
-    """One recipe's tables by name. Over folds, counts are pooled and all else is averaged."""
+    """One recipe's tables by name. Over folds, counts are pooled and all else is averaged.
+
+    `speakers`, `confusions` and `final_errors` still hold ids.
+    """
     experiments, paths = layout.experiments(recipe, folds), layout.divergence_tables(recipe)
     series = ["group", "iteration"]
     hypotheses = _stacked({experiment: experiment.hypotheses for experiment in experiments})
+    speakers = dict(zip(utterances["utterance"], utterances["speaker"], strict=True))
+    hypotheses["speaker"] = hypotheses["utterance"].map(speakers)
+    final = hypotheses[hypotheses["iteration"] == hypotheses["iteration"].max()]
     training = _stacked({experiment: experiment.training for experiment in experiments}).drop(
         columns="seconds"
     )
@@ -32,8 +38,9 @@ def gather_recipe(
     tables = {
         "groups": groups.assign(bigram_perplexity=perplexity.to_numpy(float).round(4)),
         "training": average_folds(training, series),
-        "speakers": _errors_by_speaker(hypotheses, utterances),
-        "confusions": _confusions(hypotheses),
+        "speakers": _errors_by_speaker(hypotheses),
+        "confusions": _confusions(final),
+        "final_errors": final[["group", "speaker", "utterance", *COUNTS]],
         "add": average_folds(
             read_table(paths["add"], large=True),
             [*series, "method", "phone", "other"],
@@ -60,23 +67,21 @@ def _stacked(paths: dict[Experiment, Path]) -> pd.DataFrame:
     )
 
 
-def _errors_by_speaker(hypotheses: pd.DataFrame, utterances: pd.DataFrame) -> pd.DataFrame:
-    speakers = dict(zip(utterances["utterance"], utterances["speaker"], strict=True))
-    counts = hypotheses[["group", "iteration", *COUNTS]].assign(
-        speaker=hypotheses["utterance"].map(speakers)
-    )
-    return counts.groupby(["group", "speaker", "iteration"], sort=False).sum().reset_index()
+def _errors_by_speaker(hypotheses: pd.DataFrame) -> pd.DataFrame:
+    keys = ["group", "speaker", "iteration"]
+    return hypotheses.groupby(keys, sort=False)[COUNTS].sum().reset_index()
 
 
-def _confusions(hypotheses: pd.DataFrame) -> pd.DataFrame:
-    last = hypotheses["iteration"].max()
+def _confusions(final: pd.DataFrame) -> pd.DataFrame:
+    """By speaker, since the speakers are the sample of a phone's interval."""
     rows = []
-    for group, own in hypotheses[hypotheses["iteration"] == last].groupby("group", sort=False):
-        counts: Counter[tuple[str, str]] = Counter()
-        for reference, hypothesis in zip(own["reference"], own["hypothesis"], strict=True):
-            counts.update(aligned_pairs(reference.split(), hypothesis.split()))
-        rows += [(group, last, *pair, count) for pair, count in sorted(counts.items())]
-    return pd.DataFrame(rows, columns=["group", "iteration", "phone", "heard", "count"])
+    for (group, last), own in final.groupby(["group", "iteration"], sort=False):
+        counts: Counter[tuple[str, str, str]] = Counter()
+        for speaker, reference, hypothesis in own[["speaker", "reference", "hypothesis"]].values:
+            pairs = aligned_pairs(reference.split(), hypothesis.split())
+            counts.update((*pair, speaker) for pair in pairs)
+        rows += [(group, last, *key, count) for key, count in sorted(counts.items())]
+    return pd.DataFrame(rows, columns=["group", "iteration", "phone", "heard", "speaker", "count"])
 
 
 def with_pseudonyms(speakers: pd.DataFrame) -> pd.DataFrame:
