@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -84,10 +84,11 @@ def given_dataset(
     arrays: Sequence[Float32Array],
     transcripts: Iterable[Transcript] | None = None,
     speakers: Iterable[object] | None = None,
+    models: Container[str] = (),
 ) -> Dataset:
     """One group of utterances, named by their numbers. By default each is another speaker's."""
     names = [str(number) for number in range(len(arrays))]
-    words = [[] for _ in names] if transcripts is None else _words(transcripts)
+    words = [[] for _ in names] if transcripts is None else _words(transcripts, models)
     voices = names if speakers is None else [*map(str, _listed(speakers, "speakers", "a name"))]
     for what, listed in (("transcripts", words), ("speakers", voices)):
         if len(listed) != len(arrays):
@@ -112,12 +113,13 @@ def phone_text(transcript: object, name: str) -> str:
     return unicodedata.normalize("NFC", transcript)
 
 
-def _words(transcripts: Iterable[Transcript]) -> list[list[Word]]:
+def _words(transcripts: Iterable[Transcript], models: Container[str]) -> list[list[Word]]:
     texts = [
         phone_text(transcript, f"transcripts[{number}]")
         for number, transcript in enumerate(_listed(transcripts, "transcripts", "a list of phones"))
     ]
-    spelt = spellings(Counter(s for text in texts for s in text.split() if s != WORD_BOUNDARY))
+    symbols = Counter(s for text in texts for s in text.split() if s != WORD_BOUNDARY)
+    spelt = spellings(symbols, models)
     words = [phone_words(text, "", spelt) for text in texts]
     if [] in words:
         raise InputError(f"transcripts[{words.index([])}] has no phones. Write what is said.")

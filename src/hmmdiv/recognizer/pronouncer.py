@@ -24,7 +24,9 @@ class Pronouncer:
     """Spells transcripts in the phones that the models have."""
 
     def __init__(self, models: ModelSet, lexicons: Sequence[Path | str]) -> None:
-        self._own: Lexicon = {**models.lexicon, **(load_lexicon(*lexicons) if lexicons else {})}
+        self._models = frozenset(models)
+        given = load_lexicon(*lexicons, models=self._models) if lexicons else {}
+        self._own: Lexicon = {**models.lexicon, **given}
         self._english = any(name.upper() in ARPABET_VOWELS.split() for name in models)
         folded = Counter(name.casefold() for name in models)
         self._names = {name.casefold(): name for name in models if folded[name.casefold()] == 1}
@@ -40,7 +42,7 @@ class Pronouncer:
     def _phones(self, transcript: str) -> list[Word]:
         said = unicodedata.normalize("NFC", transcript)
         symbols = Counter(symbol for symbol in said.split() if symbol != WORD_BOUNDARY)
-        return phone_words(said, "", spellings(symbols))
+        return phone_words(said, "", spellings(symbols, self._models))
 
     def _words(self, transcript: str) -> list[Word]:
         if not self._english:

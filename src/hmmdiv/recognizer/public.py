@@ -213,13 +213,13 @@ class Recognizer:
         width, wanted = arrays[0].shape[1], self.models.mixtures.means.shape[2]
         if settings and width >= settings.stored_dimensions and are_mfccs(arrays):
             mfccs = prepared_mfccs(arrays, settings)
-            return self._adapted(given_dataset(mfccs, transcripts, speakers))
+            return self._adapted(given_dataset(mfccs, transcripts, speakers, {*self.models}))
         if width != wanted:
             raise InputError(
                 f"The arrays have {width} features a frame, and the models {wanted}. "
                 "Give features like those that the models were trained on."
             )
-        return given_dataset(arrays, transcripts, speakers)
+        return given_dataset(arrays, transcripts, speakers, {*self.models})
 
 
 def _search(models: ModelSet, weight: float | None, penalty: float | None) -> SearchWeights:
