@@ -65,9 +65,10 @@ def trimmed(statics: Float32Array, convention: Convention) -> tuple[Float32Array
     # Muted ends are no part of the recording's background.
     first, last = np.flatnonzero(~muted)[[0, -1]]
     filled = np.where(muted[:, None], background, statics)[first : last + 1]
-    speech = np.pad(_speech(filled, convention), (first, len(muted) - 1 - last))
-    wanted = np.flatnonzero(_within(np.pad(speech, MARGIN), MARGIN)) - MARGIN
-    positions = wanted.clip(0, len(speech) - 1)
+    speech = np.zeros(len(filled) + 2 * MARGIN, bool)
+    speech[MARGIN:-MARGIN] = _speech(filled, convention)
+    wanted = np.flatnonzero(_within(speech, MARGIN)) + first - MARGIN
+    positions = wanted.clip(0, len(statics) - 1)
     muted = muted[positions] | (positions != wanted)
     kept = np.where(muted[:, None], background, statics[positions]).astype(np.float32)
     loud = _loud(levels(kept, convention))
@@ -116,7 +117,8 @@ def _with_straddling_ends(muted: Mask) -> Mask:
 def _background(audible: Float32Array, peak: float, convention: Convention) -> Float64Array:
     """The mean of the quietest tenth of the frames, made quieter if a gate left only speech."""
     level = levels(audible, convention)
-    quiet = level <= np.quantile(level, 0.1)
+    tenth = (len(level) - 1) // 10
+    quiet = level <= np.partition(level, tenth)[tenth]
     excess = max(0.0, level[quiet].mean() - (peak - FILL_RANGE))
     frame: Float64Array = audible[quiet].mean(axis=0) - excess * _one_decibel(convention)
     return frame
@@ -128,7 +130,8 @@ def _speech(statics: Float32Array, convention: Convention) -> Mask:
     voiced: Mask = np.logical_or.reduce(
         [(under_peak <= most) & (rise > least) for most, least in VOICE_THRESHOLDS]
     )
-    voiced &= ~_repeating(voice) | (under_peak <= REPEATING_UNDER_PEAK)
+    if len(voice) >= BACKGROUND_FRAMES:
+        voiced &= ~_repeating(voice) | (under_peak <= REPEATING_UNDER_PEAK)
     audible = _rise(_smoothed(levels(statics, convention))) > CONSONANT_RISE
     return voiced | (audible & _within(voiced, CONSONANT_FRAMES))
 
@@ -147,13 +150,15 @@ def _smoothed(level: Float64Array) -> Float64Array:
 
 def _rise(level: Float64Array) -> Float64Array:
     """Above the background, which is a morphological opening: it follows a change of room."""
-    return np.asarray(ndimage.white_tophat(level, BACKGROUND_FRAMES, mode="nearest"))
+    lowest = ndimage.minimum_filter1d(level, BACKGROUND_FRAMES, mode="nearest")
+    return np.asarray(level - ndimage.maximum_filter1d(lowest, BACKGROUND_FRAMES, mode="nearest"))
 
 
 def _within(chosen: Mask, frames: int) -> Mask:
     return np.asarray(ndimage.maximum_filter1d(chosen, 2 * frames + 1))
 
 
+@cache
 def _one_decibel(convention: Convention) -> Float64Array:
     """What a gain of one decibel adds to the statics."""
     return np.asarray(_to_cepstra(convention).sum(axis=0))
