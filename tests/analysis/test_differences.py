@@ -111,6 +111,14 @@ def test_speakers_who_do_not_differ_give_no_interval_of_no_width():
     assert set(table.reason) == {"no interval: the test speakers do not differ"}
 
 
+def test_recipes_with_one_value_of_a_measure_are_no_pair():
+    table = pd.concat([speakers("a", "g", A), speakers("b", "g", A + 5)])
+    measures = pd.DataFrame(
+        {"recipe": ["a", "b"], "group": "g", "iteration": 1, "measure": "m", "value": 2.0}
+    )
+    assert not recipe_ranks_table(accuracies_in(table), measures, [*"ab"], ["g"])["pairs"].any()
+
+
 def test_one_group_has_no_test_and_no_pairs():
     assert compared(group_tests_table, speakers("r", "a", A)).reason.item() == "one group"
     assert compared(group_differences_table, speakers("r", "a", A)).empty
