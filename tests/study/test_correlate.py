@@ -224,7 +224,7 @@ def test_tables_are_the_same_bytes_whatever_the_speakers_are_called(tmp_path):
 def test_recorded_settings_leave_out_paths_and_filters():
     corpus = {"path": "/maya", "lexicon": "maya.dict", "exclude": {"maya": ["maya", 4711]}}
     study = Study(corpus={"format": "table", **corpus}, output="maya", groups=[6, "7-9"], seed=4)
-    table = provenance.settings_table(study)
+    table = provenance.settings_table(study.model_copy(update={"breakdown": ["maya"]}))
     assert "maya" not in table.to_csv() and "4711" not in table.to_csv()
     recorded = dict(zip(table["key"], table["text"], strict=True))
     assert recorded["corpus.exclude"] == provenance.WITHHELD

@@ -16,7 +16,7 @@ WITHHELD = "(set, but not recorded)"
 
 # Free text may be a path, or a filter that lists speakers. These settings are the exceptions: what
 # they hold labels the tables anyway.
-_LABELS = frozenset({"group_by", "groups"})
+_LABELS = frozenset({"group_by", "groups", "test_only"})
 _PACKAGES = (
     *("hmmdiv", "numpy", "scipy", "numba", "pandas", "librosa", "soundfile", "soxr", "rapidfuzz"),
     *("matplotlib", "snakemake"),
@@ -25,7 +25,8 @@ _PACKAGES = (
 
 def settings_table(study: Study) -> pd.DataFrame:
     """Every setting that results depend on. `recipe` is empty for those of all recipes."""
-    elsewhere = {"output", "report", "iterations_per_job", "recipes", *RecipeSections.model_fields}
+    elsewhere = {"output", "report", "iterations_per_job", "recipes", "speaker_shares"}
+    elsewhere |= RecipeSections.model_fields.keys()
     rows = [("", *row) for row in _flattened(study, without=elsewhere)]
     for recipe in study.recipes:
         rows += [(recipe.name, *row) for row in _flattened(recipe, without={"name"})]
