@@ -74,3 +74,29 @@ def test_an_utterance_with_no_path_is_empty_and_its_neighbours_are_untouched(tin
     empty, short, whole = decoder.decode(batch, np.array([0, 0, 4, len(batch)]))
     assert empty == short == ([], [], -np.inf)
     assert whole == alone
+
+
+def test_frames_scored_once_are_searched_with_other_weights_as_if_decoded_with_them(tiny):
+    models = load_models(tiny / "after.mmf")
+    bigram = Bigram(list(models), np.log(np.random.default_rng(0).dirichlet(np.ones(7), 7)))
+    frames = read_features(tiny / "u1.mfc")
+    first_frame = np.array([0, 40, len(frames)])
+    decoder = Decoder(models, phone_loop(bigram, 1, 0))
+    scored, found = decoder.log_likelihoods(frames), []
+    for grammar in (phone_loop(bigram, 0, 500), phone_loop(bigram, 20, -500)):
+        searched = decoder.with_weights_of(grammar).search(scored, first_frame)
+        decoded = Decoder(models, grammar).decode(frames, first_frame)
+        assert [one[:2] for one in searched] == [one[:2] for one in decoded]
+        found.append(searched[1].names)
+    assert len(found[0]) > len(found[1])
+
+
+def test_a_segments_score_is_that_of_its_best_path_through_the_one_model(tiny):
+    models, frames = load_models(tiny / "after.mmf"), read_features(tiny / "u1.mfc")
+    names, first_frame = list(models), np.array([0, 1, 9, 30, len(frames)])
+    decoder = Decoder(models, Grammar(names, np.zeros((7, 7))))
+    found = decoder.score_segments(frames, first_frame)
+    pieces = np.split(frames, first_frame[1:-1])
+    wanted = [[models[name].viterbi(piece)[0] for name in names] for piece in pieces[1:]]
+    np.testing.assert_allclose(found[1:], wanted, rtol=1e-5)
+    assert np.isneginf(found[0]).all()

@@ -93,46 +93,96 @@ def _forward(loop: Loop, emissions: FloatArray, scores: FloatArray) -> float:
 
 
 @kernel
-def decode(
-    loop: Loop, gaussians: Gaussians, tiles: Tiles, frames: FloatArray, first_frame: IntArray
-) -> Paths:
-    """Return the best sequence of units in each utterance."""
-    count, (states, width) = len(first_frame) - 1, loop.exits.shape
+def _room(loop: Loop, first_frame: IntArray) -> tuple[FloatArray, Paths]:
+    """Return room for the scores of the longest utterance, and for the paths of all."""
+    count, frames, (states, width) = len(first_frame) - 1, first_frame[-1], loop.exits.shape
     longest = 0
     for n in range(count):
         longest = max(longest, first_frame[n + 1] - first_frame[n])
-    scores = np.empty((longest + 1, states + 2, width), frames.dtype)
-    totals, first_segment = np.full(count, -np.inf), np.full(count + 1, len(frames))
-    units, starts = np.empty(len(frames), np.int64), np.empty(len(frames), np.int64)
+    units, starts = np.empty(frames, np.int64), np.empty(frames, np.int64)
+    paths = Paths(np.full(count, -np.inf), np.full(count + 1, frames), units, starts)
+    return np.empty((longest + 1, states + 2, width), loop.exits.dtype), paths
 
-    # Segments are found last to first, so they and the utterances fill the arrays from the end.
-    segment = len(frames)
-    for n in range(count - 1, -1, -1):
+
+@kernel
+def _find_path(loop: Loop, emissions: FloatArray, scores: FloatArray, paths: Paths, n: int) -> None:
+    """Fill in the path of utterance n.
+
+    Segments are found last to first, so they and the utterances fill the arrays from the end.
+    """
+    totals, first_segment, units, starts = paths
+    states, segment = len(loop.exits), first_segment[n + 1]
+    lowered = _forward(loop, emissions, scores)
+    t, unit = len(emissions) if lowered > -np.inf else 0, -1
+    while t > 0:
+        # No back-pointers are kept: the few choices on the best path are made again here.
+        top, previous = -np.inf, 0
+        for u in range(len(loop.links) - 1):
+            onward = loop.ends[u] if unit < 0 else loop.links[u, unit]
+            if scores[t, states + 1, u] + onward > top:
+                top, previous = scores[t, states + 1, u] + onward, u
+        if unit < 0:
+            if top < IMPOSSIBLE / 2:
+                break
+            totals[n] = lowered + top
+        unit, top, state = previous, -np.inf, 0
+        for j in range(states):
+            if scores[t, j, unit] + loop.exits[j, unit] > top:
+                top, state = scores[t, j, unit] + loop.exits[j, unit], j
+        while state < states:
+            t, top = t - 1, -np.inf
+            for arc in range(loop.first_arc[state], loop.first_arc[state + 1]):
+                arriving = scores[t, loop.arc_sources[arc], unit] + loop.arc_weights[arc, unit]
+                if arriving > top:
+                    top, state = arriving, loop.arc_sources[arc]
+        segment -= 1
+        units[segment], starts[segment] = unit, t
+    first_segment[n] = segment
+
+
+@kernel
+def decode(
+    loop: Loop, gaussians: Gaussians, tiles: Tiles, frames: FloatArray, first_frame: IntArray
+) -> Paths:
+    """Return the best sequence of units in each utterance, scoring one utterance at a time."""
+    scores, paths = _room(loop, first_frame)
+    for n in range(len(first_frame) - 2, -1, -1):
         emissions = score(tiles, expand(gaussians, frames[first_frame[n] : first_frame[n + 1]]))
-        lowered = _forward(loop, emissions, scores)
-        t, unit = len(emissions) if lowered > -np.inf else 0, -1
-        while t > 0:
-            # No back-pointers are kept: the few choices on the best path are made again here.
-            top, previous = -np.inf, 0
-            for u in range(len(loop.links) - 1):
-                onward = loop.ends[u] if unit < 0 else loop.links[u, unit]
-                if scores[t, states + 1, u] + onward > top:
-                    top, previous = scores[t, states + 1, u] + onward, u
-            if unit < 0:
-                if top < IMPOSSIBLE / 2:
-                    break
-                totals[n] = lowered + top
-            unit, top, state = previous, -np.inf, 0
+        _find_path(loop, emissions, scores, paths, n)
+    return paths
+
+
+@kernel
+def search(loop: Loop, log_likelihoods: FloatArray, first_frame: IntArray) -> Paths:
+    """Return the same for frames that are scored already, in rows as `score` pads them."""
+    scores, paths = _room(loop, first_frame)
+    for n in range(len(first_frame) - 2, -1, -1):
+        _find_path(loop, log_likelihoods[first_frame[n] : first_frame[n + 1]], scores, paths, n)
+    return paths
+
+
+@kernel
+def score_segments(loop: Loop, log_likelihoods: FloatArray, first_frame: IntArray) -> FloatArray:
+    """Return the score of the best path through each scored unit alone, over each whole segment.
+
+    The shape is (segments, scored). A unit too long for a segment scores under IMPOSSIBLE / 2.
+    """
+    states, units = len(loop.exits), loop.scored
+    totals = np.full((len(first_frame) - 1, units), IMPOSSIBLE, log_likelihoods.dtype)
+    before = np.empty((states + 1, units), log_likelihoods.dtype)
+    now = np.empty_like(before)
+    for n in range(len(totals)):
+        before[:states], before[states] = IMPOSSIBLE, 0
+        for t in range(first_frame[n], first_frame[n + 1]):
+            now[:] = IMPOSSIBLE
             for j in range(states):
-                if scores[t, j, unit] + loop.exits[j, unit] > top:
-                    top, state = scores[t, j, unit] + loop.exits[j, unit], j
-            while state < states:
-                t, top = t - 1, -np.inf
-                for arc in range(loop.first_arc[state], loop.first_arc[state + 1]):
-                    arriving = scores[t, loop.arc_sources[arc], unit] + loop.arc_weights[arc, unit]
-                    if arriving > top:
-                        top, state = arriving, loop.arc_sources[arc]
-            segment -= 1
-            units[segment], starts[segment] = unit, t
-        first_segment[n] = segment
-    return Paths(totals, first_segment, units, starts)
+                into, emitted = now[j], log_likelihoods[t, loop.columns[j] :]
+                for arc in range(loop.first_arc[j], loop.first_arc[j + 1]):
+                    origin, weights = before[loop.arc_sources[arc]], loop.arc_weights[arc]
+                    for u in range(units):
+                        into[u] = max(into[u], origin[u] + weights[u] + emitted[u])
+            before, now = now, before
+        for j in range(states):
+            for u in range(units):
+                totals[n, u] = max(totals[n, u], before[j, u] + loop.exits[j, u])
+    return totals
