@@ -10,14 +10,14 @@ from hmmdiv.inference.decode import Decoder
 from hmmdiv.inference.loop import Grammar, phone_loop
 from hmmdiv.inference.phone_errors import count_errors, percent_accuracy
 from hmmdiv.inference.scoring import scored_phones
-from hmmdiv.model.model_set import ModelSet
-from hmmdiv.settings.recipe import RecognitionSettings
+from hmmdiv.model.model_set import ModelSet, SearchWeights
+from hmmdiv.settings.recipe import USUAL_WEIGHTS
 from hmmdiv.study.layout import Experiment, Layout
 
 Phones = Mapping[str, Sequence[str]]
 """By utterance."""
 
-SEARCH = RecognitionSettings()
+SEARCH = SearchWeights(**USUAL_WEIGHTS)
 LEAST_AGREEMENT = 98
 """In per cent. The peers' beams, and ties in float32, change a few phones."""
 

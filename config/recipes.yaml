@@ -15,5 +15,5 @@ recipes:
     training: {pooled_iterations: 14}
   - name: mmi
     training: {mmi_iterations: 4}
-  - name: tuned
-    recognition: {tune: true}
+  - name: untuned
+    recognition: {tune: false}

@@ -52,6 +52,8 @@ def fake_study(
         corpus={"format": "table", "path": f"/home/{speaker_name(0, 0)}/table.csv"},
         output=str(output),
         folds=folds,
+        recognition={"tune": False},
+        divergence={"held_out": False},
         recipes=[{"name": name, "training": {"mixtures": _mixtures(n)}} for name, n in recipes],
         speaker_shares=list(shares),
         breakdown=list(breakdown),

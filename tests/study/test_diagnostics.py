@@ -27,6 +27,7 @@ from hmmdiv.study.stages import (
     diagnose,
     draw,
     extract_features,
+    hold_out,
     measure_divergence,
     prepare_corpus,
     recognize,
@@ -64,6 +65,7 @@ def study(tmp_path_factory):
         groups=["5", "14"],
         folds=FOLDS,
         training={"mixtures": [1, 1, 1, 1, 2]},
+        recognition={"tune": False},
         divergence={"min_examples": 3},
         recipes=RECIPES,
         diagnostics={"cross_groups": True, "durations": True, "dependence": True},
@@ -74,6 +76,8 @@ def study(tmp_path_factory):
         tuning = Layout(output).pooled("plain", fold).tuning
         write_rows(tuning, ["bigram_weight", "insertion_penalty", "accuracy"], [[3 * fold, 0, 50]])
     for recipe in study.recipes:
+        for fold in (1, 2):
+            hold_out.run(output, recipe.name, f"all.groups/fold-{fold}", recipe, 0)
         for experiment in Layout(output).experiments(recipe.name, FOLDS):
             job = output, recipe.name, f"{experiment.group}/fold-{experiment.fold}"
             train.run(*job, recipe, 1, LAST, experiment.training)

@@ -16,7 +16,7 @@ from hmmdiv.model.storage import read_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.settings.study import Study
 from hmmdiv.study.layout import POOLED, Layout
-from hmmdiv.study.stages import recognize, train, train_pool, tune
+from hmmdiv.study.stages import hold_out, recognize, train, train_pool, tune
 from hmmdiv.study.tables.adaptation import gather_adaptation
 from hmmdiv.training.accumulate import measure_fit
 from hmmdiv.training.dataset import TrainingDataset
@@ -44,6 +44,7 @@ def log_of(table):
 def whole(tmp_path_factory):
     layout = prepared(tmp_path_factory.mktemp("whole"))
     train_pool.run(layout.root, "r", POOLED, RECIPE, 0, 4)
+    hold_out.run(layout.root, "r", POOLED, RECIPE, 0)
     tune.run(layout.root, "r", POOLED, RECIPE, 0)
     for experiment in layout.experiments("r", None):
         train.run(layout.root, "r", experiment.group, RECIPE, 1, 7, experiment.training)
@@ -88,20 +89,25 @@ def test_likelihood_rises_through_fmllr_and_the_objective_is_logged_from_mmis_st
     assert [bool(row["mmi_objective"]) for row in log] == [False] * 4 + [True] * 3
 
 
-def test_tuning_trains_as_the_workflow_does(whole):
+def test_the_library_trains_as_the_workflow_does(whole):
     for group, models in final_models(voices.speech("train"), RECIPE).items():
         stored = read_models(whole.experiment("r", group, None).models(7))
         np.testing.assert_array_equal(models.mixtures.means, stored.mixtures.means)
 
 
-def test_tuning_needs_no_test_speaker_and_recognition_takes_its_best(whole, tmp_path):
+def test_holding_out_needs_no_test_speech_and_recognition_takes_the_chosen_weights(whole, tmp_path):
     blind = prepared(tmp_path)
     unknown = [u if u.split == "train" else replace(u, name="?") for u in voices.recorded()[0]]
     write_manifest(blind.utterances, unknown)
-    tune.run(tmp_path, "r", POOLED, RECIPE, 0)
-    rows = list(read_rows(blind.pooled("r", None).tuning))
-    assert rows == list(read_rows(whole.pooled("r", None).tuning))
-    best = max(rows, key=lambda row: float(row["accuracy"]))
+    hold_out.run(tmp_path, "r", POOLED, RECIPE, 0, threads=3)
+    tune.run(tmp_path, "r", POOLED, RECIPE, 0, threads=3)
+    found, wanted = (layout.pooled("r", None) for layout in (blind, whole))
+    for table in ("held_out_measure", "held_out_matrix", "tuning"):
+        assert getattr(found, table).read_bytes() == getattr(wanted, table).read_bytes()
+    values = [float(row["value"]) for row in read_rows(found.held_out_measure)]
+    assert len(values) == 14
+    assert values[6] > values[0] + 0.1
+    best, *_ = read_rows(found.tuning)
     used = read_models(whole.experiment("r", "old", None).models(7)).search
     assert used.bigram_weight == float(best["bigram_weight"])
     assert used.insertion_penalty == float(best["insertion_penalty"])

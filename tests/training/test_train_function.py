@@ -30,7 +30,8 @@ def models():
 def test_saved_models_recognise_new_speakers_with_their_own_weights(models, tmp_path):
     hmmdiv.save_models(models, str(tmp_path / "mine.npz"))
     recognizer = hmmdiv.Recognizer(tmp_path / "mine.npz")
-    assert (recognizer.search, recognizer.models.features) == ((5, -5), models.features)
+    assert (recognizer.search, recognizer.models.features) == (models.search, models.features)
+    assert models.search.bigram_weight == 5
     features, transcripts = given("test")
     assert recognizer.accuracy(features, transcripts) > 50
     assert recognizer.accuracy(features, transcripts[::-1]) < 20

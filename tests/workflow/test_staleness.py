@@ -22,7 +22,7 @@ def test_the_bigram_weight_reruns_recognition_but_not_training(finished, first_r
     output = finished / "out"
     models, everything = runs.times(output, "checkpoints/*"), runs.times(output)
     runs.save(finished, runs.study(corpus, recognition={"bigram_weight": 2}))
-    assert runs.planned(finished) == {"recognize", "correlate", "draw"}
+    assert runs.planned(finished) == {"tune", "recognize", "correlate", "draw"}
     assert runs.times(output) == everything, "a dry run changes nothing"
 
     runs.snakemake(finished, "out/tables/summary.txt", "--no-hooks")
@@ -96,7 +96,8 @@ def test_a_run_that_stops_short_of_the_tables_prints_no_summary_of_other_setting
 
 def test_an_edit_to_the_decoder_reruns_recognition_but_not_training(finished):
     edited = runs.edited_package(finished, "inference/decode.py", '"""', '""" ')
-    assert runs.planned(finished, environment=edited) == {"recognize", "correlate", "draw"}
+    reruns = {"hold_out", "tune", "recognize", "correlate", "draw"}
+    assert runs.planned(finished, environment=edited) == reruns
 
 
 def test_a_module_behind_a_relative_import_is_part_of_a_stages_code(tmp_path):

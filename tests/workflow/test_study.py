@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from hmmdiv.cli.export_files import export
+from hmmdiv.files.tsv import read_rows
 from hmmdiv.settings.load import load_study
 from workflow import runs
 
@@ -21,12 +22,12 @@ def test_the_folder_records_the_resolved_config_and_each_jobs_log_and_benchmark(
     output = first_run.output
     recorded = output / "resolved-config.yaml"
     assert load_study([recorded]) == load_study([first_run.folder / "study.yaml"])
-    assert yaml.safe_load(recorded.read_text("utf-8"))["recognition"]["bigram_weight"] == 12
+    assert yaml.safe_load(recorded.read_text("utf-8"))["model"]["states"] == 3
     jobs, logs, benchmarks = (
         {path.relative_to(output / name).with_suffix("") for path in runs.times(output / name)}
         for name in ("jobs", "logs", "benchmarks")
     )
-    assert len(jobs) == 10
+    assert len(jobs) == 12
     assert jobs == logs == benchmarks
 
 
@@ -34,7 +35,8 @@ def test_a_finished_studys_models_export_with_its_search_and_hypotheses(first_ru
     models = first_run.output / "recipes/default/6/models/03.npz"
     hvite, hresults, _ = export(models, tmp_path / "htk", None, features=False)
     assert hvite.startswith("HVite")
-    assert " -s 12 -p -5 " in hvite
+    (chosen,) = read_rows(first_run.output / "tables/tuning.tsv")
+    assert f" -s {chosen['bigram_weight']} -p {chosen['insertion_penalty']} " in hvite
     assert hresults.startswith("HResults")
 
 

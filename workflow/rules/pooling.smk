@@ -1,4 +1,4 @@
-"""The jobs of a recipe that take all groups' training speakers together, once a fold."""
+"""The training that all groups share, once a fold."""
 
 for recipe in plan.recipes:
     for iterations, step in recipe.pooling.items():
@@ -14,30 +14,6 @@ for recipe in plan.recipes:
             output:
                 models=[recipe.any.models(i) for i in iterations],
                 fits=[recipe.any.fits(i) for i in iterations if i],
-                record=step.record,
-            log: step.log
-            benchmark: step.benchmark
-            conda: ENVIRONMENT
-            threads: threads_of(step)
-            resources: **resources_of(step)
-            params: command=command_of(step)
-            wildcard_constraints: experiment=POOLED
-            priority: 3
-            message: step.message
-            shell: RUN_STAGE
-
-    for step in recipe.tuning:
-
-        rule:
-            """The bigram weight and penalty that do best on held-out training speakers."""
-            name: step.name
-            input:
-                planned_inputs(step),
-                utterances=layout.utterances,
-                scoring_map=layout.scoring_map,
-                features=recipe.store,
-            output:
-                table=recipe.any.tuning,
                 record=step.record,
             log: step.log
             benchmark: step.benchmark

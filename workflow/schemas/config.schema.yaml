@@ -262,6 +262,12 @@ $defs:
         minimum: 1
         title: Min Examples
         type: integer
+      held_out:
+        default: true
+        description: Also measure `held_out_separability`, with models trained again without some of the
+          training speakers.
+        title: Held Out
+        type: boolean
     title: DivergenceSettings
     type: object
   FeatureSettings:
@@ -416,25 +422,32 @@ $defs:
         - string
         - number
       bigram_weight:
-        default: 12
-        description: Scales the bigram's logarithm.
-        maximum: 1000
-        minimum: 0
+        anyOf:
+        - maximum: 1000
+          minimum: 0
+          type: number
+        - type: 'null'
+        default: null
+        description: Scales the bigram's logarithm. Unless given, it is chosen on held-out training speakers.
         title: Bigram Weight
-        type: number
       insertion_penalty:
-        default: -5
-        description: Added to the natural log score for each phone.
-        maximum: 1000
-        minimum: -1000
+        anyOf:
+        - maximum: 1000
+          minimum: -1000
+          type: number
+        - type: 'null'
+        default: null
+        description: Added to the natural log score for each phone. Unless given, it is chosen on held-out
+          training speakers.
         title: Insertion Penalty
-        type: number
       tune:
-        default: false
-        description: Search from that weight and penalty for the best on held-out training speakers. This
-          trains the recipe a second time, without them.
+        anyOf:
+        - type: boolean
+        - type: 'null'
+        default: null
+        description: '`true` chooses both even if they are given, and searches from the given values.
+          `false` chooses neither, and takes 12 and -5 for any that is not given.'
         title: Tune
-        type: boolean
       pronunciations:
         default: any
         description: Which of a word's listed pronunciations scoring takes as right.

@@ -19,7 +19,7 @@ from hmmdiv.interchange.htk_features import write_features
 from hmmdiv.interchange.scoring_files import write_mlf, write_trn
 from hmmdiv.model.model_set import Bigram, ModelSet, SearchWeights
 from hmmdiv.recognizer.loading import load_models
-from hmmdiv.settings.recipe import RecognitionSettings
+from hmmdiv.settings.recipe import USUAL_WEIGHTS
 
 
 def export(path: Path, folder: Path, phones: Path | None, *, features: bool) -> list[str]:
@@ -43,7 +43,7 @@ def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool
         return
     if models.search is None:
         yield "# No finished study holds these models, so -s, -p and the bigram are the defaults."
-    yield _write_network(folder, models.bigram, models.search or RecognitionSettings())
+    yield _write_network(folder, models.bigram, models.search or SearchWeights(**USUAL_WEIGHTS))
     if origin is None:
         return
     utterances = _named(read_manifest(origin.layout.utterances, origin.experiment.group))
@@ -57,9 +57,7 @@ def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool
         yield "# There are no hypotheses as new as these models. Run the study to the end for them."
 
 
-def _write_network(
-    folder: Path, bigram: Bigram, settings: SearchWeights | RecognitionSettings
-) -> str:
+def _write_network(folder: Path, bigram: Bigram, settings: SearchWeights) -> str:
     # HVite applies the weight and the penalty itself, so that users can vary them.
     units, log_weights = phone_loop(bigram, 1, 0)
     htk_recogniser.write_dictionary(folder / "dictionary", units)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.findings import Findings, counted
@@ -125,13 +125,18 @@ def draw_utterances(groups: Groups, folds: int | None, seed: int) -> None:
             entry.split, entry.fold = "train" if part else "test", part + 1 if folds else None
 
 
+def share_order(speakers: Iterable[str], seed: int) -> list[str]:
+    """Returns the speakers in the order in which growing shares take them."""
+    return sorted(speakers, key=lambda name: lot(seed, f"share {name}"))
+
+
 def share_of_speakers(training: Sequence[Utterance], share: float, seed: int) -> list[Utterance]:
     """Returns the utterances of a share of each group's speakers, rounded up. Shares are nested."""
     speakers: dict[str, set[str]] = defaultdict(set)
     for utterance in training:
         speakers[utterance.group].add(utterance.speaker)
     for group, names in speakers.items():
-        order = sorted(names, key=lambda name: lot(seed, f"share {name}"))
+        order = share_order(names, seed)
         speakers[group] = set(order[: max(1, math.ceil(round(share * len(names), 6)))])
     return [u for u in training if u.speaker in speakers[u.group]]
 

@@ -19,7 +19,7 @@ def search_setter(
 
     `training`, the training utterances of all groups, is read only for a shared bigram.
     """
-    weights = SearchWeights(settings.bigram_weight, settings.insertion_penalty)
+    weights = SearchWeights(*settings.weights)
     return partial(replace, bigram=chosen_bigram(models, settings, training), search=weights)
 
 

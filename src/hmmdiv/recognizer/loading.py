@@ -45,7 +45,7 @@ def _with_recorded_search(models: ModelSet, path: Path) -> ModelSet:
         settings = RecognitionSettings.model_validate({key: rows[0][key] for key in _RECORDED})
     except ValueError:
         raise InputError(f"{record} is damaged. Delete it, or run the study again.") from None
-    search = SearchWeights(settings.bigram_weight, settings.insertion_penalty)
+    search = SearchWeights(*settings.weights)
     if settings.bigram == "group":
         return replace(models, search=search)
 

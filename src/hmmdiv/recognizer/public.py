@@ -227,4 +227,4 @@ def _search(models: ModelSet, weight: float | None, penalty: float | None) -> Se
     given = SearchWeights._fields, (weight, penalty)
     overrides = {key: value for key, value in zip(*given, strict=True) if value is not None}
     settings = parse_sections({"recognition": recorded | overrides}).recognition
-    return SearchWeights(settings.bigram_weight, settings.insertion_penalty)
+    return SearchWeights(*settings.weights)

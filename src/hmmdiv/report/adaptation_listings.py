@@ -26,7 +26,7 @@ def tuning(view: View) -> Listing:
     table = view.rows("tuning")
     rows: list[Any] = list(table.itertuples())
     return Listing(
-        "The bigram weight and penalty, chosen on a quarter of the training speakers with models "
+        "The bigram weight and penalty, chosen on held-out training speakers with models "
         "trained on the rest. The accuracy is theirs, as a mean over the groups.",
         ["Fold", "Bigram weight", "Insertion penalty", "Held-out accuracy (%)"],
         [

@@ -21,3 +21,8 @@ class DivergenceSettings(Section):
     min_examples: int = Field(
         MIN_EXAMPLES, ge=1, description="Phones with fewer training examples are left out of GADD."
     )
+    held_out: bool = Field(
+        True,
+        description="Also measure `held_out_separability`, with models trained again without some "
+        "of the training speakers.",
+    )

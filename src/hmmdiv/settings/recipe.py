@@ -11,6 +11,9 @@ from hmmdiv.settings.features import STATICS, FeatureSettings
 from hmmdiv.settings.section import Section
 
 MAX_ITERATIONS = 99
+MOST_WEIGHT = 1000
+USUAL_WEIGHTS = {"bigram_weight": 12.0, "insertion_penalty": -5.0}
+"""These suit the default features. Tuning starts from them."""
 
 
 class ModelSettings(Section):
@@ -119,19 +122,41 @@ class RecognitionSettings(Section):
         description="Estimate the bigram from the group's training transcripts, from those of "
         "all groups, or make all phones equally likely.",
     )
-    bigram_weight: float = Field(12, ge=0, le=1000, description="Scales the bigram's logarithm.")
-    insertion_penalty: float = Field(
-        -5, ge=-1000, le=1000, description="Added to the natural log score for each phone."
+    bigram_weight: Annotated[float, Field(ge=0, le=MOST_WEIGHT)] | None = Field(
+        None,
+        description="Scales the bigram's logarithm. Unless given, it is chosen on held-out "
+        "training speakers.",
     )
-    tune: bool = Field(
-        False,
-        description="Search from that weight and penalty for the best on held-out training "
-        "speakers. This trains the recipe a second time, without them.",
+    insertion_penalty: Annotated[float, Field(ge=-MOST_WEIGHT, le=MOST_WEIGHT)] | None = Field(
+        None,
+        description="Added to the natural log score for each phone. Unless given, it is chosen "
+        "on held-out training speakers.",
+    )
+    tune: bool | None = Field(
+        None,
+        description="`true` chooses both even if they are given, and searches from the given "
+        "values. `false` chooses neither, and takes 12 and -5 for any that is not given.",
     )
     pronunciations: Literal["any", "first"] = Field(
         "any",
         description="Which of a word's listed pronunciations scoring takes as right.",
     )
+
+    @property
+    def weights(self) -> tuple[float, ...]:
+        """The bigram weight and penalty before any tuning: as given, or else the usual ones."""
+        return tuple((USUAL_WEIGHTS | self.model_dump(exclude_none=True))[k] for k in USUAL_WEIGHTS)
+
+    @property
+    def tuned(self) -> list[str]:
+        """The names of the weights that are to be chosen on held-out speech."""
+        # With no bigram, the weight only adds to the penalty, so one of the two is enough.
+        names = [
+            name
+            for name in USUAL_WEIGHTS
+            if (getattr(self, name) is None if self.tune is None else self.tune)
+        ]
+        return names[-1:] if self.bigram == "none" else names
 
 
 class RecipeSections(Section):
@@ -162,6 +187,11 @@ class RecipeSections(Section):
                 "Lower training.lda_at, or put those later"
             )
         return self
+
+    @property
+    def holds_out(self) -> bool:
+        """Whether anything needs models that are trained without some training speakers."""
+        return self.divergence.held_out or bool(self.recognition.tuned)
 
     @property
     def pools_groups(self) -> bool:

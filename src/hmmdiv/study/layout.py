@@ -17,12 +17,13 @@ EVERY_STUDY = (
     *("settings", "corpus", "versions"),
 )
 BREAKDOWN = ("breakdown", "breakdown_differences", "breakdown_speakers", "breakdown_left_out")
+HELD_OUT = ("held_out", "held_out_matrix", "tuning")
 CROSS_GROUPS = ("cross_groups", "cross_add")
 DURATIONS = ("durations", "states")
 DEPENDENCE = ("autocovariance", "information", "neighbours")
 TABLES = (
     *(*EVERY_STUDY, *BREAKDOWN, "test_only"),
-    *("warps", "tuning", *CROSS_GROUPS, "aligned", *DURATIONS, *DEPENDENCE),
+    *("warps", *HELD_OUT, *CROSS_GROUPS, "aligned", *DURATIONS, *DEPENDENCE),
 )
 """Every table that a study can have in tables/."""
 
@@ -43,7 +44,9 @@ def tables_of(study: Study) -> tuple[str, ...]:
         + BREAKDOWN * bool(study.breakdown)
         + ("test_only",) * bool(study.test_only)
         + ("warps",) * any(recipe.features.warp for recipe in study.recipes)
-        + ("tuning",) * any(recipe.recognition.tune for recipe in study.recipes)
+        + ("held_out",) * any(recipe.holds_out for recipe in study.recipes)
+        + ("held_out_matrix",) * any(recipe.divergence.held_out for recipe in study.recipes)
+        + ("tuning",) * any(recipe.recognition.tuned for recipe in study.recipes)
         + CROSS_GROUPS * study.diagnostics.cross_groups
         + diagnosed_tables(study.diagnostics)
     )
@@ -90,8 +93,27 @@ class Experiment:
         return self.folder / "fits" / f"{iteration:02}.tsv"
 
     @property
+    def held_out(self) -> Path:
+        """Of the pooled models: what was held out of each group's training speech."""
+        return self.folder / "held_out.tsv"
+
+    def held_out_models(self, group: str) -> Path:
+        """Of the pooled models: a group's last models, trained without its held-out speech."""
+        return self.folder / "held_out" / f"{folder_name(group)}.npz"
+
+    @property
+    def held_out_measure(self) -> Path:
+        """Of the pooled models: each group's held-out separability at each iteration."""
+        return self.folder / "held_out_separability.tsv"
+
+    @property
+    def held_out_matrix(self) -> Path:
+        """Of the pooled models: each group's mean posteriors between phones, at the end."""
+        return self.folder / "held_out_matrix.tsv"
+
+    @property
     def tuning(self) -> Path:
-        """Of the pooled models: the held-out accuracy of each weight and penalty, best first."""
+        """Of the pooled models: the held-out accuracy of each weight and penalty, chosen first."""
         return self.folder / "tuning.tsv"
 
     def part(self, table: Path, iterations: range) -> Path:

@@ -15,6 +15,7 @@ from hmmdiv.study.layout import (
     POOLED,
     Experiment,
     diagnosed_tables,
+    fold_numbers,
     fold_of,
     in_fold,
 )
@@ -49,7 +50,8 @@ class RecipePlan:
         # The first job also makes iteration 0, the flat start.
         shared = [range(shared[0].stop), *shared[1:]] if recipe.pools_groups else []
         self.pooling = {part: self._train_pooled(part) for part in shared}
-        self.tuning = [self._tune()] if recipe.recognition.tune else []
+        self.holding_out = [self._hold_out()] if recipe.holds_out else []
+        self.tuning = [self._tune()] if recipe.recognition.tuned else []
         self.training = [self._train(part) for part in self._split(self.iterations)]
         self.recognition = [self._recognize(trained) for trained in self.training]
         tables = {self.any.training: self.training, self.any.hypotheses: self.recognition}
@@ -65,15 +67,31 @@ class RecipePlan:
         """Returns the jobs whose tables `correlate` collects. Needs the prepared corpus."""
         steps = [part.step for part in (*self.training, *self.recognition)]
         whole = [self.divergence, *(step for step, _ in self.diagnostics)]
-        return [*self._of_all([*steps, *(step for step, _, _ in self.joins)]), *map(Job, whole)]
+        held = (
+            Job(step, in_fold(POOLED, fold))
+            for step in (*self.holding_out, *self.tuning)
+            for fold in fold_numbers(self.study.folds)
+        )
+        steps += [step for step, _, _ in self.joins]
+        return [*self._of_all(steps), *held, *map(Job, whole)]
 
     def tables(self) -> list[Path]:
         """Returns those tables. Needs the prepared corpus."""
         return [
             *(path for e in self._experiments() for path in (e.training, e.hypotheses, e.bigram)),
+            *(
+                path
+                for fold in fold_numbers(self.study.folds)
+                for path in self.held_out_tables(self.layout.pooled(self.settings.name, fold))
+            ),
             *self.layout.divergence_tables(self.settings.name).values(),
             *(path for _, tables in self.diagnostics for path in tables.values()),
         ]
+
+    def held_out_tables(self, pool: Experiment) -> list[Path]:
+        """Returns the tables that the stage `hold_out` writes in one fold."""
+        measured = [pool.held_out_measure, pool.held_out_matrix] * self.settings.divergence.held_out
+        return [pool.held_out, *measured] * self.settings.holds_out
 
     def _split(self, iterations: range) -> list[range]:
         size = self.study.iterations_per_job or len(self.iterations)
@@ -131,6 +149,17 @@ class RecipePlan:
             ],
         )
 
+    def _hold_out(self) -> Step:
+        settings = self.settings.model_dump(include=_TRAINED_BY)
+        settings["divergence"] = {"held_out": self.settings.divergence.held_out}
+        return self._pooled_step(
+            "hold_out",
+            f"Training {_WHICH}{self._title} without the held-out speakers",
+            cost=lambda _: resources.holding_out(self._sizes, self.settings),
+            arguments={"settings": settings, "seed": self.study.seed},
+            needs=lambda _: [self._features],
+        )
+
     def _tune(self) -> Step:
         settings = self.settings.model_dump(include={*_TRAINED_BY, "recognition"})
         return self._pooled_step(
@@ -138,7 +167,7 @@ class RecipePlan:
             f"Tuning the bigram weight and penalty of {_WHICH}{self._title}",
             cost=lambda _: resources.tuning(self._sizes.corpus, self.settings),
             arguments={"settings": settings, "seed": self.study.seed},
-            needs=lambda _: [self._features],
+            needs=lambda directory: [Job(step, directory) for step in self.holding_out],
         )
 
     def _part(

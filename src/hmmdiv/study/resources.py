@@ -139,10 +139,21 @@ def recognising(corpus: Size, group: Size, recipe: RecipeSections, iterations: r
     return Cost(megabytes, _starting(corpus) + 0.6 * group.test_hours * _passes(recipe, iterations))
 
 
+def holding_out(sizes: Sizes, recipe: RecipeSections) -> Cost:
+    """A second training, and two passes over six minutes of each group at each iteration."""
+    corpus, iterations = sizes.corpus, range(recipe.training.iterations + 1)
+    megabytes, seconds = training(corpus, corpus, recipe, iterations)
+    kept = recipe.model.states * sum(_mixtures(recipe)) / 30
+    measured = min(corpus.train_hours, len(sizes.groups) / 10)
+    return Cost(megabytes + kept, seconds + 1.2 * measured * _passes(recipe, iterations))
+
+
 def tuning(corpus: Size, recipe: RecipeSections) -> Cost:
-    """A second training, and some forty passes over the speakers held out of it."""
-    megabytes, seconds = training(corpus, corpus, recipe, range(recipe.training.iterations + 1))
-    return Cost(megabytes, seconds + 10 * corpus.train_hours)
+    """Adapting the held-out speakers, and some thirty searches of twenty minutes of speech."""
+    last = recipe.training.iterations
+    megabytes, seconds = training(corpus, corpus, recipe, range(last, last + 1))
+    states = recipe.model.states
+    return Cost(megabytes + 30 * states, seconds + 2 * states * recipe.model.chain)
 
 
 def measuring(sizes: Sizes, recipe: RecipeSections) -> Cost:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hmmdiv.arrays import Float32Array
+from hmmdiv.corpus.splits import share_of_speakers
 from hmmdiv.errors import InputError
 from hmmdiv.inference.align import Aligner
 from hmmdiv.inference.dataset import Dataset
@@ -26,6 +27,7 @@ from hmmdiv.settings.features import STATICS, FeatureSettings
 from hmmdiv.settings.load import parse_sections
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.training.flat_start import LEAST_VARIANCE
+from hmmdiv.training.held_out import hold_out, train_on_kept
 from hmmdiv.training.series import final_models
 from hmmdiv.training.tuning import tune_search
 
@@ -49,8 +51,8 @@ def train(
 
     Each utterance has an array of shape (frames, features) and a transcript of phones: a list, or
     a string with spaces, with "|" between words if they are known. `speakers` names each
-    utterance's speaker, for recipes that adapt or tune; by default no two share one. `seed`
-    chooses the speakers that tuning holds out.
+    utterance's speaker; by default no two share one. Unless `recognition` gives the search
+    weights, they are chosen by training again without a third of the speakers, whom `seed` draws.
 
     `features`, `model`, `training` and `recognition` are a recipe's sections. Arrays from `mfcc`
     or `Recognizer.features` are taken to follow the `features` section, which the models record.
@@ -67,14 +69,18 @@ def train(
     else:
         _require_mfccs(frames, recipe.features)
         frames = prepared_mfccs(frames, recipe.features)
-    dataset = given_dataset(frames, transcripts, speakers)
-
-    search = recipe.recognition
-    if search.tune:
-        (best, _), *_ = tune_search(dataset, recipe, seed, folding={}).trials
-        search = search.model_copy(update=best._asdict())
+    everyone = given_dataset(frames, transcripts, speakers)
+    share = share_of_speakers(everyone.utterances, recipe.training.speaker_share, seed)
+    dataset = Dataset(share, everyone.source)
     (models,) = final_models(dataset, recipe).values()
     _warn_of_unused(models, dataset)
+
+    search = recipe.recognition
+    if search.tuned:
+        division = hold_out(dataset, everyone, seed)
+        trained = {group: series[-1] for group, series in train_on_kept(division, recipe)}
+        chosen, *_ = tune_search(division, trained, search, seed, folding={})
+        search = search.model_copy(update=chosen.weights._asdict())
     models = search_setter(models, search, dataset.utterances)(models)
     return replace(models, features=None) if is_own else models
 
@@ -110,11 +116,11 @@ def _warn_of_unused(models: ModelSet, dataset: Dataset) -> None:
     most_states = max(len(topology.states) for topology in models.topologies.values())
     lengths = dataset.source.lengths([utterance.name for utterance in dataset.utterances])
     unused = []
-    for number, (utterance, length) in enumerate(zip(dataset.utterances, lengths, strict=True)):
+    for utterance, length in zip(dataset.utterances, lengths, strict=True):
         phones = sum(len(word.pronunciations[0].split()) for word in utterance.words)
         may_be_short = length < most_states * (phones + 2)
         if may_be_short and not aligner.align(np.zeros((length, width), "f4"), utterance.words):
-            unused.append(number)
+            unused.append(int(utterance.name))
     if unused:
         warnings.warn(
             f"The utterances at {unused} have too few frames for their phones and were not used. "

@@ -1,6 +1,5 @@
 """A recipe's series of models: first on all groups together, if it pools them, then on each."""
 
-from collections import deque
 from collections.abc import Iterator
 
 from hmmdiv.inference.dataset import Dataset
@@ -32,19 +31,28 @@ def train_group(
     return train(previous, data, recipe.training, iterations, prior)
 
 
-def final_models(dataset: Dataset, recipe: RecipeSections) -> dict[str, ModelSet]:
-    """Returns each group's last models, as the workflow's jobs train them on this speech."""
-    pooled, own_from = None, recipe.training.pooled_iterations + 1
+def every_iteration(
+    dataset: Dataset, recipe: RecipeSections
+) -> Iterator[tuple[str, int, ModelSet]]:
+    """Yields each group, iteration and models, as the workflow's jobs train them on this speech.
+
+    A group's iterations come in order, but the pooled ones of all groups come first.
+    """
+    pooled, own_from, groups = None, recipe.training.pooled_iterations + 1, dataset.by_group()
     if recipe.pools_groups:
         data = TranscribedDataset(dataset)
         pooled = flat_start(data, recipe)
+        setters = {group: with_transcripts(part.utterances) for group, part in groups.items()}
         for iteration in train(pooled, data, recipe.training, range(1, own_from)):
             pooled = iteration.models
-    models, own = {}, range(own_from, recipe.training.iterations + 1)
-    for group, part in dataset.by_group().items():
-        if pooled is not None and not own:
-            models[group] = with_transcripts(part.utterances)(pooled)
-        else:
-            series = train_group(TranscribedDataset(part), recipe, own, pooled)
-            models[group] = deque(series, maxlen=1)[0].models
-    return models
+            for group, for_the_group in setters.items():
+                yield group, iteration.number, for_the_group(pooled)
+    if own := range(own_from, recipe.training.iterations + 1):
+        for group, part in groups.items():
+            for iteration in train_group(TranscribedDataset(part), recipe, own, pooled):
+                yield group, iteration.number, iteration.models
+
+
+def final_models(dataset: Dataset, recipe: RecipeSections) -> dict[str, ModelSet]:
+    """Returns each group's last models."""
+    return {group: models for group, _, models in every_iteration(dataset, recipe)}

@@ -27,6 +27,7 @@ def _use_every_kernel() -> None:
     import numpy as np
 
     from hmmdiv.corpus.manifest import Utterance, Word
+    from hmmdiv.diagnostics.held_out_separability import segment_posteriors
     from hmmdiv.features.cepstra import mfcc
     from hmmdiv.inference.dataset import Dataset, FramesInMemory
     from hmmdiv.inference.decode import Decoder
@@ -44,5 +45,11 @@ def _use_every_kernel() -> None:
     models = flat_start(data, RecipeSections())
     accumulate(models, data)
     assert models.bigram is not None
-    Decoder(models, phone_loop(models.bigram, 1, 0)).decode(frames, dataset.batches[0].first_frame)
+    decoder, first_frame = (
+        Decoder(models, phone_loop(models.bigram, 1, 0)),
+        dataset.batches[0].first_frame,
+    )
+    decoder.decode(frames, first_frame)
+    decoder.search(decoder.log_likelihoods(frames), first_frame)
+    segment_posteriors(models, dataset)
     Scorer([replace(utterance, words=[Word("a", ["a", "b"])])], {}).score([["b"]])

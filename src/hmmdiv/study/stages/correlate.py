@@ -17,6 +17,7 @@ from hmmdiv.study.tables import corpus, provenance
 from hmmdiv.study.tables.adaptation import gather_adaptation
 from hmmdiv.study.tables.breakdown import gather_breakdown
 from hmmdiv.study.tables.diagnostics import gather_diagnostics
+from hmmdiv.study.tables.held_out import gather_held_out, with_held_out_measure
 from hmmdiv.study.tables.recipes import gather_recipe, with_pseudonyms
 
 
@@ -25,6 +26,7 @@ def run(output: Path, study: Study) -> None:
     layout = Layout(output)
     tables = with_statistics(_gather(layout, study), study)
     tables |= gather_diagnostics(layout, study) | gather_adaptation(layout, study)
+    tables |= gather_held_out(layout, study)
     for name, table in tables.items():
         write_table(layout.table(name), table)
     write_text(layout.conclusion, summary_text(tables))
@@ -51,6 +53,7 @@ def _gather(layout: Layout, study: Study) -> dict[str, pd.DataFrame]:
         tables["test_only"] = corpus.only_tested(layout, groups)
     return tables | {
         "speakers": with_pseudonyms(tables["speakers"]),
+        "measures": with_held_out_measure(layout, study, tables["measures"]),
         "skipped": skipped,
         "corpus": corpus.corpus_table(layout),
         "settings": provenance.settings_table(study),

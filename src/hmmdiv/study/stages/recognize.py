@@ -38,9 +38,9 @@ def run(
     stored = StoredDataset(layout, recipe, models.features, threads, experiment.group)
     tested = stored.test(experiment.fold)
     dataset = AdaptingDataset(tested)
-    if settings.tune:
-        best, *_ = read_rows(layout.pooled(recipe, experiment.fold).tuning)
-        settings = settings.model_copy(update={k: float(best[k]) for k in SearchWeights._fields})
+    if settings.tuned:
+        chosen, *_ = read_rows(layout.pooled(recipe, experiment.fold).tuning)
+        settings = settings.model_copy(update={k: float(chosen[k]) for k in SearchWeights._fields})
     training = training_utterances(layout, recipe, experiment.fold, share)
     with_search = search_setter(models, settings, training)
     scorer = Scorer(tested.utterances, layout.folding(), settings.pronunciations)

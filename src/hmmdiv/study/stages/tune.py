@@ -3,28 +3,36 @@
 import sys
 from pathlib import Path
 
-from hmmdiv.files.tsv import write_rows
+from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.model.model_set import SearchWeights
+from hmmdiv.model.storage import read_models
 from hmmdiv.settings.recipe import RecipeSections
 from hmmdiv.study.datasets import StoredDataset
 from hmmdiv.study.layout import Layout, fold_of
+from hmmdiv.training.held_out import hold_out
 from hmmdiv.training.tuning import tune_search
 
 
 def run(
     output: Path, recipe: str, directory: str, settings: RecipeSections, seed: int, threads: int = 1
 ) -> None:
-    """Train again without some training speakers, and write their accuracy at each point tried."""
+    """Write the accuracy of the models of `hold_out` at each pair tried, the chosen one first."""
     layout, fold = Layout(output), fold_of(directory)
-    training = StoredDataset(layout, recipe, settings.features, threads).training(
-        fold, settings.training.speaker_share
+    pool, stored = (
+        layout.pooled(recipe, fold),
+        StoredDataset(layout, recipe, settings.features, threads),
     )
-    trials, speakers = tune_search(training, settings, seed, layout.folding())
+    training = stored.training(fold, settings.training.speaker_share)
+    division = hold_out(training, stored.training(fold, 1), seed)
+    groups = [row["group"] for row in read_rows(pool.held_out) if row["held_out"] != "nothing"]
+    trained = {group: read_models(pool.held_out_models(group)) for group in groups}
+    trials = tune_search(division, trained, settings.recognition, seed, layout.folding())
     rows = [(*weights, accuracy) for weights, accuracy in trials]
-    write_rows(layout.pooled(recipe, fold).tuning, (*SearchWeights._fields, "accuracy"), rows)
+    write_rows(pool.tuning, (*SearchWeights._fields, "accuracy"), rows)
     weight, penalty, best = rows[0]
-    print(
-        f"{recipe}: bigram weight {weight:g} and penalty {penalty:g} give {best:.2f} on "
-        f"{speakers} held-out training speakers",
-        file=sys.stderr,
+    outcome = (
+        "are not tuned, because no speech could be held out"
+        if best is None
+        else f"give {best:.2f} on held-out training speech"
     )
+    print(f"{recipe}: bigram weight {weight:g} and penalty {penalty:g} {outcome}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The tables that only some recipes have: warps by group, and what tuning chose."""
+"""The table of warps by group, which only some recipes have."""
 
 import pandas as pd
 
@@ -6,14 +6,12 @@ from hmmdiv.analysis.tables import read_table
 from hmmdiv.settings.study import Study
 from hmmdiv.study.layout import Experiment, Layout
 
-TABLES = ("warps", "tuning")
-
 _QUANTILES = {"least": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "most": 1}
 
 
 def gather_adaptation(layout: Layout, study: Study) -> dict[str, pd.DataFrame]:
-    """By name, and only those that have rows. They hold no speaker's id."""
-    warps, tuning = [], []
+    """Returns it by name, if it has rows. It holds no speaker's id."""
+    warps = []
     for recipe in study.recipes:
         experiments = layout.experiments(recipe.name, study.folds)
         if recipe.features.warp:
@@ -22,12 +20,7 @@ def gather_adaptation(layout: Layout, study: Study) -> dict[str, pd.DataFrame]:
                     [experiment for experiment in experiments if experiment.group == group]
                 )
                 warps.append({"recipe": recipe.name, "group": group, **own})
-        if recipe.recognition.tune:
-            for fold in dict.fromkeys(experiment.fold for experiment in experiments):
-                best = read_table(layout.pooled(recipe.name, fold).tuning).iloc[0]
-                tuning.append({"recipe": recipe.name, "fold": fold, **best})
-    found = zip(TABLES, (warps, tuning), strict=True)
-    return {name: pd.DataFrame(rows) for name, rows in found if rows}
+    return {"warps": pd.DataFrame(warps)} if warps else {}
 
 
 def _warp_summary(folds: list[Experiment]) -> dict[str, float]:
