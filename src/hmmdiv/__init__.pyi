@@ -14,5 +14,7 @@ from .study.launch import run_study as run_study
 from .study.results import Results as Results
 from .study.results import load_results as load_results
 from .training.public import train as train
+from .uses.vocabulary import choose_vocabulary as choose_vocabulary
+from .uses.vocabulary import word_divergences as word_divergences
 
 __version__: str

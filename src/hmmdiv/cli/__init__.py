@@ -14,6 +14,7 @@ from hmmdiv.cli.init import init
 from hmmdiv.cli.recordings import align, recognize
 from hmmdiv.cli.report import report
 from hmmdiv.cli.run import PASS_THROUGH, run
+from hmmdiv.cli.words import words
 from hmmdiv.errors import InputError
 from hmmdiv.parallel import start_blas_on_one_thread
 
@@ -29,6 +30,7 @@ app.command()(init)
 app.command()(check)
 app.command(context_settings=PASS_THROUGH)(run)
 app.command()(compare)
+app.command()(words)
 app.command()(align)
 app.command()(recognize)
 app.command()(export)

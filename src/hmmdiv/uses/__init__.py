@@ -1,0 +1,1 @@
+"""What a divergence between models is good for, after Silva and Narayanan's introduction."""
