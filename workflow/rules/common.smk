@@ -47,6 +47,7 @@ def planned_inputs(step):
                 this_run.require_same_settings()
             elif invocation.changes_files:
                 this_run.hold_output()
+                this_run.make_way(job)
             reasons = [] if invocation.on_a_node else this_run.reasons_to_run(job)
         if step.gathers:
             checkpoints.prepare_corpus.get()

@@ -32,6 +32,7 @@ class Run:
         """Where this run has set the results of the last one aside."""
         self._ledger = Ledger(self.layout, "plan")
         self._stale: dict[Job, bool] = {}
+        self._made_way: set[Job] = set()
         self._lock: IO[str] | None = None
         self._holds_output = self._has_work = False
 
@@ -57,15 +58,30 @@ class Run:
             raise InputError("the config was edited while the study ran. Run it again.")
 
     def is_stale(self, job: Job) -> bool:
-        """Returns whether the job must run. If the output is held, also clears the way for it."""
+        """Returns whether the job had to run when this run first asked."""
         if job not in self._stale:
-            # An unread corpus names no groups, and leaves all that follows it stale.
-            unread = job.step.gathers and self.is_stale(Job(self.plan.prepare))
-            upstream = unread or any([self.is_stale(one) for one in job.needs])  # noqa: C419
+            upstream = any(map(self.is_stale, self._upstream(job)))
             self._stale[job] = upstream or not self._is_done(job) or job.step.changed()
-            if self._holds_output:
-                self._clear_the_way(job)
         return self._stale[job]
+
+    def make_way(self, job: Job) -> None:
+        """Ready the held output for a job and all before it.
+
+        Snakemake remembers which files it has seen, so all of this happens at its first question.
+        """
+        if job not in self._made_way:
+            self._made_way.add(job)
+            for one in self._upstream(job):
+                self.make_way(one)
+            self._clear_the_way(job)
+            if self.is_stale(job):
+                self.make_way(Job(self.plan.compile))
+                self.make_way(Job(self.plan.download))
+
+    def _upstream(self, job: Job) -> list[Job]:
+        """An unread corpus names no groups, and leaves all that follows it stale."""
+        corpus = Job(self.plan.prepare)
+        return [corpus] if job.step.gathers and self.is_stale(corpus) else job.needs
 
     @property
     def answers_for_the_report(self) -> bool:
@@ -106,7 +122,7 @@ class Run:
 
     def _clear_the_way(self, job: Job) -> None:
         """Keep all that the job could replace and is not ours. Snakemake may force a fresh job."""
-        step, stale = job.step, self._stale[job]
+        step, stale = job.step, self.is_stale(job)
         self._keep_edited_log_and_benchmark(job)
         if stale and not self._has_work:
             self._start()
