@@ -247,5 +247,4 @@ def test_log_likelihood_is_no_control_across_a_change_of_features(tmp_path):
     draw.run(tmp_path, ReportSettings())
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "log-likelihood cannot serve as a control" in page
-    assert "beats GADD" not in page
-    assert "with a partial correlation of" not in page
+    assert " for log-likelihood" not in page and "what log-likelihood says" not in page

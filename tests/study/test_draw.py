@@ -56,7 +56,6 @@ def test_two_processes_a_matplotlibrc_and_tables_saved_on_windows_give_the_same_
         path.write_bytes(b"\xef\xbb\xbf" + text + b"\r\n")
     with matplotlib.rc_context({"font.size": 20, "savefig.bbox": "tight", "pdf.fonttype": 3}):
         draw.run(copy, settings, threads=2)
-    first["report.html"] = first["report.html"].replace(b">false<", b">FALSE<")
     assert drawn(copy) == first
 
 

@@ -17,9 +17,11 @@ MOST_VALUES = 4_000_000
 def explorer_data(study: View) -> dict[str, Any]:
     """Each series of matrices as little-endian float32 in base64, with the colour scale."""
     found: dict[tuple[str, str, str], dict[int, AddMatrix]] = {}
-    for key, matrix in study.matrices.items():
+    recipes = study.main_recipes
+    shown = {key: matrix for key, matrix in study.matrices.items() if key.recipe in recipes}
+    for key, matrix in shown.items():
         found.setdefault((key.recipe, key.group, key.method), {})[key.iteration] = matrix
-    thinned = sum(matrix.add.size for matrix in study.matrices.values()) > MOST_VALUES
+    thinned = sum(matrix.add.size for matrix in shown.values()) > MOST_VALUES
     series = []
     for (recipe, group, method), matrices in found.items():
         kept = [

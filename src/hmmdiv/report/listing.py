@@ -1,7 +1,11 @@
-"""A table for readers: on the page, and as LaTeX."""
+"""A table for readers: on the page, for a spreadsheet, and as LaTeX."""
 
+import io
 import re
 from typing import NamedTuple
+
+from hmmdiv.files.tsv import print_rows
+from hmmdiv.report.wording import DASH
 
 _LATEX = str.maketrans(
     {
@@ -19,6 +23,9 @@ _LATEX = str.maketrans(
     }
 )
 _ROWS_A_PAGE = 45
+_NUMBER = r"[−+]?\d[\d,]*(?:\.\d+)?"
+_ESTIMATE = re.compile(rf"({_NUMBER})(?: \[({_NUMBER}), ({_NUMBER})\]| ± ({_NUMBER}))?")
+_ESTIMATE_PARTS = ("", ", low", ", high", ", standard error")
 
 
 class Listing(NamedTuple):
@@ -28,6 +35,47 @@ class Listing(NamedTuple):
     header: list[str]
     rows: list[list[str]]
     labels: int = 1
+
+    def blocks(self, width: int) -> list["Listing"]:
+        """The table in as many parts as keep each within `width` characters.
+
+        Every part repeats the columns of words. Headings and cells may wrap at their spaces.
+        """
+        needs = [
+            2 + max(len(word) for cell in column for word in cell.split() or [""])
+            for column in zip(self.header, *self.rows, strict=True)
+        ]
+        labels = list(range(self.labels))
+        parts = [labels.copy()]
+        for column in range(self.labels, len(needs)):
+            if parts[-1] != labels and sum(needs[k] for k in [*parts[-1], column]) > width:
+                parts.append(labels.copy())
+            parts[-1].append(column)
+        return [
+            self._replace(
+                header=[self.header[k] for k in part],
+                rows=[[row[k] for k in part] for row in self.rows],
+            )
+            for part in parts
+        ]
+
+    def tsv(self, note: str = "") -> str:
+        """For a spreadsheet: plain numbers, and the ends of intervals in columns of their own.
+
+        A `note` fills a last column, so that it stays with any row that is copied.
+        """
+        columns = []
+        for index, (heading, *cells) in enumerate(zip(self.header, *self.rows, strict=True)):
+            if index < self.labels:
+                columns.append([heading, *cells])
+                continue
+            parts = zip(_ESTIMATE_PARTS, zip(*map(_plain, cells), strict=True), strict=True)
+            columns += [[heading + name, *part] for name, part in parts if any(part) or not name]
+        if note:
+            columns.append(["Note", *[note] * len(self.rows)])
+        header, *rows = zip(*columns, strict=True)
+        print_rows(stream := io.StringIO(), header, rows)
+        return stream.getvalue()
 
     def latex(self) -> str:
         """As many `table*` floats as pages are needed. They use booktabs and graphicx."""
@@ -50,6 +98,13 @@ class Listing(NamedTuple):
                 "",
             ]
         return "\n".join(lines)
+
+
+def _plain(cell: str) -> list[str]:
+    """A cell's value, low end, high end and standard error, as a spreadsheet reads numbers."""
+    if match := _ESTIMATE.fullmatch(cell):
+        return [part.replace("−", "-").replace(",", "") for part in match.groups("")]
+    return ["" if cell == DASH else cell, "", "", ""]
 
 
 def _row(cells: list[str]) -> str:

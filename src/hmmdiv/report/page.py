@@ -1,34 +1,50 @@
 """report.html: one file that needs no network and no other file."""
 
 import base64
+from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from hmmdiv.analysis import summary
 from hmmdiv.analysis.accuracy import FEW_SPEAKERS
+from hmmdiv.analysis.summary import cautions
+from hmmdiv.report.contents import SECTIONS
 from hmmdiv.report.exhibits import Made
 from hmmdiv.report.explorer import explorer_data
-from hmmdiv.report.findings import recipe_findings, recipes_finding
+from hmmdiv.report.findings import Finding, section_findings
+from hmmdiv.report.used_settings import settings_listing, used_settings
 from hmmdiv.report.view import View
+from hmmdiv.report.wording import listed, number, span
+from hmmdiv.settings.names import folder_name
+
+PRINTED_WIDTH = 100
+"""The characters of a table that fit across A4 or letter paper."""
+
+
+class Numbered(NamedTuple):
+    """A figure or table of the page. It has one number for all its recipes and groups."""
+
+    kind: str
+    number: int
+    title: str
+    folded: bool
+    versions: list[Made]
+
+
+class Section(NamedTuple):
+    """A part of the page, with an entry in the navigation."""
+
+    title: str
+    findings: list[Finding]
+    exhibits: list[Numbered]
 
 
 def page_html(study: View, made: list[Made], figures: Path) -> str:
     """The page, with the PNG files of `made` taken from `figures`."""
-
-    def embedded(name: str) -> Markup:
-        return Markup(base64.b64encode((figures / name).read_bytes()).decode())
-
-    # By section, then recipe, then exhibit; what is left is one for each group.
-    sections: dict[str, dict[str | None, dict[str, list[Made]]]] = {}
-    for one in made:
-        exhibits = sections.setdefault(one.section, {}).setdefault(one.recipe, {})
-        exhibits.setdefault(one.name, []).append(one)
-    settings: dict[str, dict[str, str]] = {}
-    for recipe, key, text in study.rows("settings")[["recipe", "key", "text"]].to_numpy():
-        settings.setdefault(recipe, {})[key] = text
-    corpus = study.rows("corpus")
+    sections = _sections(study, made)
+    tables = sum(one.kind == "Table" for section in sections for one in section.exhibits)
     environment = Environment(
         loader=PackageLoader("hmmdiv.report"),
         autoescape=True,
@@ -36,21 +52,48 @@ def page_html(study: View, made: list[Made], figures: Path) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters |= {"base64": _base64, "listed": listed, "number": number, "span": span}
+    environment.globals |= {"study": study, "figures": figures, "printed_width": PRINTED_WIDTH}
     return environment.get_template("report.html").render(
-        synthetic=summary.SYNTHETIC if study.synthetic else "",
-        recipes=study.recipes,
-        findings={recipe: recipe_findings(study.of(recipe)) for recipe in study.recipes},
-        recipes_finding=recipes_finding(study),
-        corpus=dict(zip(corpus["key"], corpus["text"], strict=True)),
-        notes=list(study.rows("corpus", key="note")["text"]),
-        totals=study.of(study.recipes[0]).rows("groups")[["utterances", "hours"]].sum(),
-        measures=set(study.rows("correlations")["measure"]),
-        skipped=int(study.rows("skipped")["utterances"].sum()),
+        cautions=cautions(study.tables["corpus"]),
         sections=sections,
-        embedded=embedded,
         explorer=explorer_data(study),
-        settings=settings,
-        versions=study.rows("versions").to_numpy().tolist(),
-        bootstrapped=study.bootstrapped,
+        used_settings=used_settings,
+        settings=Numbered("Table", tables + 1, "Settings", True, _settings(study)),
         few_speakers=FEW_SPEAKERS,
     )
+
+
+def _sections(study: View, made: list[Made]) -> list[Section]:
+    """The sections that have something to show, with figures and tables numbered in order."""
+    counts: Counter[str] = Counter()
+    sections = []
+    for title, exhibits in SECTIONS.items():
+        section = Section(title, section_findings(study, title), [])
+        for exhibit in exhibits:
+            if versions := [
+                one for one in made if (one.section, one.name) == (title, exhibit.name)
+            ]:
+                kind = "Table" if versions[0].listing else "Figure"
+                counts[kind] += 1
+                section.exhibits.append(
+                    Numbered(kind, counts[kind], exhibit.title, exhibit.folded, versions)
+                )
+        if section.findings or section.exhibits:
+            sections.append(section)
+    return sections
+
+
+def _settings(study: View) -> list[Made]:
+    """Each recipe's table of settings. Only the page has these, so they have no files."""
+    listings = {recipe: settings_listing(study.of(recipe)) for recipe in study.main_recipes}
+    return [
+        Made("Methods", f"{folder_name(recipe)}-settings", recipe, None, one.caption, [], one)
+        for recipe, one in listings.items()
+    ]
+
+
+def _base64(content: bytes | str) -> Markup:
+    # The byte-order mark tells Excel that a table is UTF-8.
+    data = content.encode("utf-8-sig") if isinstance(content, str) else content
+    return Markup(base64.b64encode(data).decode())

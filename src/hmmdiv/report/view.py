@@ -10,7 +10,7 @@ import pandas as pd
 from hmmdiv.analysis.accuracy import FEW_SPEAKERS
 from hmmdiv.analysis.clustering import leaf_order
 from hmmdiv.analysis.matrices import AddMatrix, Matrices, matrices_in
-from hmmdiv.analysis.summary import is_synthetic
+from hmmdiv.analysis.summary import has_same_speakers, is_synthetic
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.report.folder import read_folder
 from hmmdiv.report.fonts import Fonts, fonts_for
@@ -59,10 +59,18 @@ class View:
         """The `label` of each name."""
         return [self.label(name) for name in names]
 
+    def about_corpus(self, key: str) -> str:
+        """What corpus.tsv says under this key, or nothing."""
+        return " ".join(self.rows("corpus", key=key)["text"])
+
+    def setting(self, key: str) -> str:
+        """The text of one of the whole study's settings, or nothing."""
+        return " ".join(self.rows("settings", recipe="", key=key)["text"])
+
     @property
     def same_speakers(self) -> bool:
         """Whether the test speakers were also trained on."""
-        return "true" in [text.lower() for text in self.rows("corpus", key="same_speakers")["text"]]
+        return has_same_speakers(self.tables["corpus"])
 
     @property
     def marks(self) -> list[str]:

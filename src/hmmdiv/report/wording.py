@@ -28,6 +28,12 @@ def with_interval(value: float, low: float, high: float, decimals: int) -> str:
     return text if low != low else f"{text} [{number(low, decimals)}, {number(high, decimals)}]"
 
 
+def points(difference: float, low: float, high: float) -> str:
+    """As "2.0 points (95% interval −1.0 to 5.0)", without the brackets if there is no interval."""
+    interval = f" (95% interval {number(low, 1)} to {number(high, 1)})" if low == low else ""
+    return f"{number(difference, 1)} points{interval}"
+
+
 def with_error(value: float, error: float | None, decimals: int) -> str:
     """As 1.0 ± 0.2, or the number alone if it has no standard error."""
     text = number(value, decimals)
@@ -58,7 +64,7 @@ def listed(names: Iterable[object]) -> str:
 
 def counted(count: int, noun: str) -> str:
     """As "1 group" or "5 groups"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def missing_because(reasons: Iterable[str]) -> str:
