@@ -38,6 +38,13 @@ def test_every_problem_is_told_at_once(tmp_path, check):
         assert problem in result.output
 
 
+def test_a_breakdown_by_an_unknown_column_is_told_with_the_known_ones(tmp_path, check):
+    corpus = write_table(tmp_path, [row | {"Home Language": "Urdu"} for row in rows_of([6] * 4)])
+    assert check(corpus, breakdown=["home language"]).exit_code == 0
+    result = check(corpus, breakdown=["sex"])
+    assert result.exit_code == 1 and 'no column "sex". It has age, home_language' in result.output
+
+
 def test_long_lists_are_cut_unless_all_is_asked_for(tmp_path, check):
     corpus = write_table(tmp_path, rows_of([6, 6] + [""] * 6))
     assert check(corpus).output.count("has no age") == 10

@@ -21,10 +21,11 @@ def check(
     """Count the corpus by group and split, and list its problems. Trains nothing."""
     from hmmdiv.corpus.findings import SHOWN_OF_A_KIND
     from hmmdiv.corpus.missing_words import write_missing_words
-    from hmmdiv.corpus.overview import describe
+    from hmmdiv.corpus.overview import attribute_table, describe
     from hmmdiv.corpus.prepare import prepare
     from hmmdiv.corpus.sources import needs_download
     from hmmdiv.settings.load import load_study
+    from hmmdiv.study.attributes import require_columns
     from hmmdiv.study.layout import Layout
     from hmmdiv.study.ownership import require_usable
 
@@ -37,6 +38,9 @@ def check(
     with tempfile.TemporaryDirectory() as workspace:
         prepared = prepare(study.selection, sample_rate, Path(workspace), study.recipe_maps)
     findings, limit = prepared.findings, None if everything else SHOWN_OF_A_KIND
+    if study.breakdown and prepared.groups:
+        with findings.gathering():
+            require_columns(study.breakdown, attribute_table(prepared)[0])
     lines = [
         *describe(prepared, limit),
         *write_missing_words(Layout(study.output).corpus, findings.missing_words),
