@@ -14,6 +14,10 @@ from .study.launch import run_study as run_study
 from .study.results import Results as Results
 from .study.results import load_results as load_results
 from .training.public import train as train
+from .uses.other_corpus import score as score
+from .uses.phone_maps import merge_phones as merge_phones
+from .uses.phone_maps import nearest_phones as nearest_phones
+from .uses.variants import pronunciation_variants as pronunciation_variants
 from .uses.vocabulary import choose_vocabulary as choose_vocabulary
 from .uses.vocabulary import word_divergences as word_divergences
 

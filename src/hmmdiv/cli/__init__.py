@@ -9,6 +9,7 @@ import typer
 import hmmdiv
 from hmmdiv.cli.check import check
 from hmmdiv.cli.compare import compare
+from hmmdiv.cli.corpora import score, variants
 from hmmdiv.cli.export import export
 from hmmdiv.cli.init import init
 from hmmdiv.cli.recordings import align, recognize
@@ -31,6 +32,8 @@ app.command()(check)
 app.command(context_settings=PASS_THROUGH)(run)
 app.command()(compare)
 app.command()(words)
+app.command()(variants)
+app.command()(score)
 app.command()(align)
 app.command()(recognize)
 app.command()(export)

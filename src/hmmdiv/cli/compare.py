@@ -34,7 +34,8 @@ def compare(
         typer.Option("--standard-errors", help="Print each sampled ADD's error in its place."),
     ] = False,
     nearest: Annotated[
-        int | None, typer.Option(min=1, metavar="K", help="List each phone's K nearest instead.")
+        int | None,
+        typer.Option(min=1, metavar="K", help="List each phone's K nearest, as a phone map."),
     ] = None,
     merge: Annotated[
         int | None,
@@ -119,14 +120,10 @@ def _matrix(first: "ModelSet", second: "ModelSet", method: str, seed: int, error
 
 
 def _nearest(first: "ModelSet", second: "ModelSet", count: int) -> Table:
-    from hmmdiv.divergence.nearest import phone_distances
+    from hmmdiv.divergence.nearest import NEAREST_COLUMNS, nearest_rows
 
-    names, rows = list(second), []
-    for own, (name, row) in enumerate(zip(first, phone_distances(first, second), strict=True)):
-        order = row.argsort(kind="stable")
-        others = order[order != own] if first is second else order
-        rows += [(name, k, names[j], f"{row[j]:.4f}") for k, j in enumerate(others[:count], 1)]
-    return ["phone", "rank", "other", "distance"], rows
+    rows = nearest_rows(first, second, count)
+    return NEAREST_COLUMNS, [(*row[:-1], f"{row[-1]:.4f}") for row in rows]
 
 
 def _merges(models: "ModelSet", count: int) -> Table:

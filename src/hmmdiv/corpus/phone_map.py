@@ -37,6 +37,12 @@ def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
     used = (mark for mark in "\t,;" if 2 * sum(mark in line for _, line in lines) > len(lines))
     separator = next(used, None)
     rows = [(number, [*map(unquoted, line.split(separator))]) for number, line in lines]
+    for at, (_, row) in enumerate(rows):
+        if {"phone", "rank", "other"} <= set(names := [cell.lower() for cell in row]):
+            # What `hmmdiv compare --nearest` prints: each phone becomes its nearest.
+            cells = ((n, dict(zip(names, row, strict=False))) for n, row in rows[at + 1 :])
+            rows = [(n, [c["phone"], c["other"]]) for n, c in cells if _is_first(c)]
+            break
     headers = (at + 1 for at, (_, row) in enumerate(rows) if row[0].lower() in _HEADINGS)
     for number, (phone, *rest) in rows[next(headers, 0) :]:
         if any(rest[1:]) or "".join(rest).lower() in _HEADINGS:
@@ -45,6 +51,10 @@ def _rows(path: Path) -> Iterator[tuple[str, str, str]]:
             )
         if phone or any(rest):
             yield f"{path}, line {number}", phone, "".join(rest)
+
+
+def _is_first(cells: Mapping[str, str]) -> bool:
+    return cells.get("rank") == "1" and "phone" in cells and "other" in cells
 
 
 def common_classes(maps: Sequence[Mapping[str, str]]) -> dict[str, str]:

@@ -59,8 +59,14 @@ def prepare(
     sample_rate: int,
     workspace: Path,
     recipe_maps: Mapping[str, PhoneMap] | None = None,
+    *,
+    trains: bool = True,
 ) -> Prepared:
-    """Read and check a corpus. Faults in it are gathered in the findings, not raised."""
+    """Read and check a corpus. Faults in it are gathered in the findings, not raised.
+
+    Unless the study `trains`, no split is drawn: all is for test that the corpus does not mark for
+    training, and a group needs no training speakers.
+    """
     prepared, settings = Prepared(), untrained_groups.with_listed(settings)
     findings = prepared.findings
     with findings.gathering():
@@ -84,9 +90,13 @@ def prepare(
         measure(entries, sample_rate, findings)
         check_shared_audio(findings.usable(entries), findings)
         if grouping:
-            groups, apart = untrained_groups.set_apart(groups, settings.test_only)
-            groups = _divided(groups, grouping.merges, settings, findings)
-            apart = untrained_groups.for_test(apart, groups, settings, findings)
+            if trains:
+                groups, apart = untrained_groups.set_apart(groups, settings.test_only)
+                groups = _divided(groups, grouping.merges, settings, findings)
+                apart = untrained_groups.for_test(apart, groups, settings, findings)
+            else:
+                groups, apart = {}, groups
+                splits.all_for_test(entries, keep_training=settings.split != "new")
             check_losses(groups | apart, unplaced, settings.corpus.max_skipped, findings)
             _finish(groups, _usable(apart), settings, prepared)
     return prepared
@@ -239,6 +249,8 @@ def _require_frames(entry: Entry) -> None:
 def _finish(groups: Groups, apart: Groups, settings: SelectionSettings, prepared: Prepared) -> None:
     findings = prepared.findings
     _check_groups(groups, settings, findings)
+    if not (groups or apart or findings.errors):
+        raise InputError("No utterance has a value for every column of group_by. Fill them in.")
     groups = _usable(groups)
     by = "utterance" if settings.split == "utterances" else "speaker"
     sides = (e for group in (apart | groups).values() for e in group)
@@ -266,8 +278,6 @@ def _check_groups(groups: Groups, settings: SelectionSettings, findings: Finding
                 f"none for {' or '.join(sides)}. Change groups to widen it or leave it out, "
                 "name it in test_only, or test on the training speakers with `split: utterances`."
             )
-    if not (groups or findings.errors):
-        raise InputError("No utterance has a value for every column of group_by. Fill them in.")
 
 
 def _utterance(entry: Entry) -> Utterance:

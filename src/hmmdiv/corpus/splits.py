@@ -63,6 +63,13 @@ def take_split(entries: Sequence[Entry], findings: Findings, *, same_speakers: b
         )
 
 
+def all_for_test(entries: Sequence[Entry], *, keep_training: bool) -> None:
+    """Put every utterance in test, except, if asked, those that the split column marks train."""
+    for entry in entries:
+        given = _SIDES.get(entry.value("split").lower()) if keep_training else None
+        entry.split = given or "test"
+
+
 def shares_speakers(entries: Sequence[Entry]) -> bool:
     """Returns whether the split column puts some speaker on both sides, as by session."""
     given = {(e.speaker, side) for e in entries if (side := _SIDES.get(e.value("split").lower()))}

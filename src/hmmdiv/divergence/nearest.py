@@ -12,6 +12,8 @@ from hmmdiv.divergence.states import state_divergence
 from hmmdiv.errors import InputError
 from hmmdiv.model.model_set import ModelSet
 
+NEAREST_COLUMNS = ("phone", "rank", "other", "distance")
+
 
 def phone_distances(first: ModelSet, second: ModelSet) -> Float64Array:
     """Return the distance between every two models: 0 if equal, and about 1 if unrelated.
@@ -32,6 +34,18 @@ def phone_distances(first: ModelSet, second: ModelSet) -> Float64Array:
     return np.divide(
         across * total, np.outer(rows, columns), out=np.zeros_like(across), where=across > 0
     )
+
+
+def nearest_rows(
+    first: ModelSet, second: ModelSet, count: int
+) -> list[tuple[str, int, str, float]]:
+    """Return the NEAREST_COLUMNS of each phone's `count` nearest. None is its own nearest."""
+    names, rows = list(second), []
+    for own, (name, row) in enumerate(zip(first, phone_distances(first, second), strict=True)):
+        order = row.argsort(kind="stable")
+        others = order[order != own] if first is second else order
+        rows += [(name, k, names[j], float(row[j])) for k, j in enumerate(others[:count], 1)]
+    return rows
 
 
 def proposed_merges(models: ModelSet, count: int) -> dict[str, str]:

@@ -51,14 +51,15 @@ def _with_recorded_search(models: ModelSet, path: Path) -> ModelSet:
 
     from hmmdiv.inference.bigram import chosen_bigram
 
-    training = _training_utterances(path) if settings.bigram == "shared" else []
+    training = training_utterances_of(path) if settings.bigram == "shared" else []
     if training is None:
         return models
     return replace(models, search=search, bigram=chosen_bigram(models, settings, training))
 
 
-def _training_utterances(path: Path) -> list[Utterance] | None:
-    """Those of every group in the model file's fold, or None if its study's manifest is gone."""
+def training_utterances_of(path: Path) -> list[Utterance] | None:
+    """Those of every group in the model file's fold, or None if it lies in no whole study."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100
     for root, in_fold in zip(path.parents[4:6], (False, True), strict=False):
         manifest = root / "corpus" / "utterances.tsv"
         if manifest.is_file() and (not in_fold or re.fullmatch(r"fold-\d+", path.parents[1].name)):

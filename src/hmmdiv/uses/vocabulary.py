@@ -88,24 +88,9 @@ class Vocabulary:
         self.mixtures = phones.mixtures
         self.chains = [word_model(phones, words) for words in spoken.values()]
 
-    @one_blas_thread()
     def divergences(self, seed: int = 0) -> Float64Array:
-        """Return −log(P(a is taken for b) + P(b is taken for a)) for every two words."""
-        if not isinstance(seed, Integral) or seed < 0:
-            raise InputError(f"seed is {seed!r}. Give a whole number, 0 or more.")
-        scorer, rows = WordScorer(self.mixtures, self.chains), []
-        for first in range(0, len(self.chains), _WORDS_AT_ONCE):
-            chains = self.chains[first : first + _WORDS_AT_ONCE]
-            drawn = [one for chain in chains for one in samples(self.mixtures, chain, seed)]
-            scores = scorer.log_likelihoods(drawn).reshape(len(chains), SAMPLES, -1)
-            scales = SCALE / np.sqrt([len(one) for one in drawn]).reshape(len(chains), SAMPLES, 1)
-            for own, (score, scale) in enumerate(zip(scores, scales, strict=True), first):
-                log_errors = log_expit(scale * (score - score[:, [own]]))
-                rows.append(logsumexp(log_errors, axis=0) - np.log(SAMPLES))
-        log_confusions = np.array(rows)
-        result = -np.logaddexp(log_confusions, log_confusions.T)
-        # Sampling can take nearly equal models below zero, and rounding can lift equal ones.
-        return np.where(result < 1e-9, 0.0, result)
+        """Return the divergence between every two of the words."""
+        return chain_divergences(self.mixtures, self.chains, seed)
 
     def choose(self, count: int, seed: int = 0) -> list[str]:
         """Return the `count` most distinct words."""
@@ -115,6 +100,26 @@ class Vocabulary:
                 f"a whole number from 1 to {len(self.words)}."
             )
         return [self.words[index] for index in most_distinct(self.divergences(seed), count)]
+
+
+@one_blas_thread()
+def chain_divergences(mixtures: Mixtures, words: Sequence[Topology], seed: int) -> Float64Array:
+    """Return −log(P(a is taken for b) + P(b is taken for a)) for every two words' models."""
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed is {seed!r}. Give a whole number, 0 or more.")
+    scorer, rows = WordScorer(mixtures, words), []
+    for first in range(0, len(words), _WORDS_AT_ONCE):
+        chains = words[first : first + _WORDS_AT_ONCE]
+        drawn = [one for chain in chains for one in samples(mixtures, chain, seed)]
+        scores = scorer.log_likelihoods(drawn).reshape(len(chains), SAMPLES, -1)
+        scales = SCALE / np.sqrt([len(one) for one in drawn]).reshape(len(chains), SAMPLES, 1)
+        for own, (score, scale) in enumerate(zip(scores, scales, strict=True), first):
+            log_errors = log_expit(scale * (score - score[:, [own]]))
+            rows.append(logsumexp(log_errors, axis=0) - np.log(SAMPLES))
+    log_confusions = np.array(rows)
+    result = -np.logaddexp(log_confusions, log_confusions.T)
+    # Sampling can take nearly equal models below zero, and rounding can lift equal ones.
+    return np.where(result < 1e-9, 0.0, result)
 
 
 def samples(mixtures: Mixtures, chain: Topology, seed: int) -> list[Float64Array]:
