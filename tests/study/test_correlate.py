@@ -70,7 +70,8 @@ def test_correlations_over_iterations_are_scipys(tables):
     series = log.drop(columns="gadd").join(
         measures.pivot(index="iteration", columns="measure", values="value")
     )
-    assert len(rows) == 4 * (4 + 2)
+    series["minus_inverse_iteration"] = -1 / series["iteration"]
+    assert len(rows) == 4 * (4 + 3)
     for row in rows.itertuples():
         window = series.loc[row.first_iteration : row.last_iteration]
         x, y, z = (window[name].to_numpy() for name in (row.measure, "accuracy", "log_likelihood"))

@@ -26,7 +26,7 @@ PAPER_R = 0.97
 LATE = 4
 """Every series leaps in the first iterations, which alone would make their changes correlate."""
 
-CONTROLS = ("log_likelihood", "iteration")
+CONTROLS = ("log_likelihood", "iteration", "minus_inverse_iteration")
 NEW_FEATURES = "LDA changes the features that log-likelihood is of"
 
 
@@ -79,6 +79,7 @@ def correlations_table(
         series = {name: np.full(len(log), np.nan) for name in ["gadd", *distinct(own, "measure")]}
         for name, iteration, value in zip(own.measure, own.iteration, own.value, strict=True):
             series[name][iteration - 1] = value
+        log = log.assign(minus_inverse_iteration=-1 / log["iteration"])
         series |= {name: log[name].to_numpy(float) for name in CONTROLS}
         for first, last in windows(len(log)):
             across_lda = first < projected_at.get(recipe, 0) <= last
