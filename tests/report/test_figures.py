@@ -6,8 +6,8 @@ from matplotlib.colors import Normalize
 from PIL import Image
 
 from hmmdiv.report.drawing import named_figure
+from hmmdiv.report.figures.cells import show_matrix
 from hmmdiv.report.figures.grids import grid
-from hmmdiv.report.figures.matrices import show_matrix
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.phonetic_order import phonetic_order
 from hmmdiv.report.style import DPI, ONE_COLUMN, TWO_COLUMNS

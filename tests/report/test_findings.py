@@ -5,9 +5,9 @@ import pytest
 from fake_study import fake_study
 
 from hmmdiv.analysis.tables import rows_where
-from hmmdiv.report import listings
 from hmmdiv.report.drawing import named_figure
 from hmmdiv.report.findings import section_findings
+from hmmdiv.report.listings import groups as listings
 from hmmdiv.report.view import open_tables
 from hmmdiv.settings.report import ReportSettings
 from hmmdiv.study.stages import correlate

@@ -14,9 +14,8 @@ from hmmdiv.report.style import DPI, SMALL, styled
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import listed
 
-SYNTHETIC = "Synthetic speech"
 _FOOT = 0.11
-"""The inches under the axes that the label of synthetic speech takes."""
+"""The inches under the axes that a study's marks take."""
 
 PLOTS = {one.name: one for section in SECTIONS.values() for one in section if isinstance(one, Plot)}
 
@@ -38,28 +37,30 @@ def named_figure(
         raise InputError(f'The figure "{name}" shows all groups together. Leave out the group.')
     if recipe is not None and plot.per == "study":
         raise InputError(f'The figure "{name}" shows all recipes together. Leave out the recipe.')
-    views = plot.views(study)
     if plot.per != "study":
-        recipes = [str(view.recipe) for view in views]
+        recipes = [str(view.recipe) for view in plot.views(study, study.recipes)]
+        if recipe is None:
+            recipes = [one for one in recipes if one in study.main_recipes]
         recipe = one_of(recipes, recipe, "recipe", f'The figure "{name}"')
     if plot.per == "group":
-        group = one_of(study.groups, group, "group", f'The figure "{name}"')
+        groups = [view.group for view in plot.views(study, [str(recipe)])]
+        group = one_of(groups, group, "group", f'The figure "{name}"')
     return draw_figure(plot, study.of(recipe, group))
 
 
 def draw_figure(plot: Plot, view: View) -> Figure:
-    """The figure in the report's style, marked if the speech is synthetic."""
+    """The figure in the report's style, with the study's marks, such as of synthetic speech."""
     with styled(view.fonts.families):
         figure = plot.make(view)
-        caption = f"{SYNTHETIC}. " * view.synthetic + f"{figure.get_label()}{_key(figure, view)}"
-        figure.set_label(caption)
-        foot = _FOOT * view.synthetic
+        figure.set_label(". ".join([*view.marks, f"{figure.get_label()}{_key(figure, view)}"]))
+        marks = ". ".join(view.marks)
+        foot = _FOOT * bool(marks)
         height = round((figure.get_figheight() + foot) * DPI) / DPI
         figure.set_figheight(height)
         rest = (0, foot / height, 1, 1 - foot / height)
         figure.set_layout_engine(ConstrainedLayoutEngine(rect=rest))
-        if view.synthetic:
-            figure.text(0.99, 0.04 / height, SYNTHETIC, size=SMALL, color=VERMILION, ha="right")
+        if marks:
+            figure.text(0.99, 0.04 / height, marks, size=SMALL, color=VERMILION, ha="right")
     for axes in figure.axes:
         # These hold no user's name, and whoever changes them expects matplotlib's mathematics.
         axes.xaxis.label.set_parse_math(True)

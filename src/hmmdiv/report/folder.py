@@ -8,11 +8,11 @@ from pandas.api.types import is_numeric_dtype
 
 from hmmdiv.analysis.tables import (
     FORMAT_VERSION,
-    TEXT_COLUMNS,
     damaged,
     distinct,
     read_table,
     rows_where,
+    text_columns,
 )
 from hmmdiv.errors import InputError
 
@@ -33,7 +33,7 @@ _COLUMNS = {
     "r_differences r_partial r_partial_low r_partial_high reason",
     "group_differences": "recipe group other difference low high reason",
     "groups": "recipe group age speakers test_speakers few_test_speakers utterances hours "
-    "shared_prompts skipped_share bigram_perplexity",
+    "train_speakers train_utterances shared_prompts skipped_share bigram_perplexity",
     "iterations": "recipe group iteration mixtures log_likelihood accuracy accuracy_low "
     f"accuracy_high gadd {_COUNTS}",
     "pairs": "recipe group method radd rate",
@@ -48,7 +48,8 @@ _COLUMNS = {
 _OPTIONAL_COLUMNS = {
     "aligned": "recipe group utterances unaligned speech_frames",
     "autocovariance": "recipe group feature lag speech model",
-    "breakdown": f"recipe group column value speakers accuracy low high {_COUNTS} reason",
+    "breakdown": "recipe group column value speakers accuracy low high unadjusted reason "
+    f"{_COUNTS}",
     "breakdown_differences": "recipe group column value other difference low high reason "
     "simultaneous_low simultaneous_high p_adjusted",
     "breakdown_left_out": "column speakers missing_speakers missing_utterances withheld_speakers "
@@ -64,6 +65,7 @@ _OPTIONAL_COLUMNS = {
     "held_out_matrix": "recipe group iteration phone other posterior tokens",
     "information": "recipe group source lag any_feature same_feature",
     "learning_curves": _MODEL_SETS,
+    "measures": "recipe group iteration measure value",
     "model_ranks": "base_recipe group measure control model_sets amounts rho final_sets rho_final "
     "shortfall reason",
     "model_sets": _MODEL_SETS,
@@ -74,8 +76,13 @@ _OPTIONAL_COLUMNS = {
     "tuning": "recipe fold bigram_weight insertion_penalty accuracy",
     "warps": "recipe group speakers least lower_quartile median upper_quartile most",
 }
-_TEXT = TEXT_COLUMNS | {"base_recipe", "column", "value", "held_out"}
-_TEXT |= {f"heard_{place}" for place in (1, 2, 3)}
+# The first is drawn with the second.
+_COMPANIONS = {
+    "breakdown": "breakdown_speakers",
+    "cross_groups": "cross_add",
+    "model_ranks": "model_sets",
+    "test_only": "cross_groups",
+}
 # The first release's tables have neither group_tests.tsv nor these.
 _TEST_COLUMNS = {"across_groups": "p"} | dict.fromkeys(
     ("cross_groups", "group_differences", "recipe_differences"),
@@ -108,9 +115,8 @@ def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
     """The tables that the report uses, by name. Any other file in the folder is left unread."""
     paths = {name: folder / f"{name}.tsv" for name in _COLUMNS | _OPTIONAL_COLUMNS}
     optional = [name for name in _OPTIONAL_COLUMNS if paths[name].is_file()]
-    tables = read_tables(
-        folder, [*_COLUMNS, *optional, *["cross_add"] * ("cross_groups" in optional)]
-    )
+    companions = [_COMPANIONS[name] for name in optional if name in _COMPANIONS]
+    tables = read_tables(folder, [*_COLUMNS, *optional, *companions])
     if "group_tests" in tables or "p" in tables["across_groups"]:
         tables |= read_tables(folder, ["group_tests"])
         for name in sorted(_TEST_COLUMNS.keys() & tables.keys()):
@@ -129,10 +135,11 @@ def read_folder(folder: Path) -> dict[str, pd.DataFrame]:
 
 
 def _require_columns(path: Path, table: pd.DataFrame, columns: str) -> None:
+    text = text_columns(table.columns) | {"held_out"}
     for name in columns.split():
         if name not in table:
             raise damaged(path, f'has no tab-separated column "{name}"')
-        if name not in _TEXT and len(table) and not is_numeric_dtype(table[name]):
+        if name not in text and len(table) and not is_numeric_dtype(table[name]):
             wrong = pd.to_numeric(table[name], errors="coerce").isna() & table[name].notna()
             row = int(wrong.to_numpy().argmax())
             raise damaged(f"{path}, line {row + 2},", f'has "{table[name][row]}" for {name}')

@@ -17,6 +17,12 @@ from hmmdiv.report.fonts import Fonts, fonts_for
 from hmmdiv.report.phonetic_order import phonetic_order
 from hmmdiv.settings.report import ReportSettings
 
+# Besides groups and recipes, figures show the names in these tables and columns.
+_DRAWN_NAMES = (
+    *("phones phone", "confusions phone", "confusions heard", "test_only group"),
+    *("breakdown column", "breakdown value"),
+)
+
 
 @dataclass(frozen=True)
 class View:
@@ -84,10 +90,13 @@ class View:
     @property
     def main_recipes(self) -> list[str]:
         """The recipes, without their copies that train on a share of the speakers."""
-        if "model_sets" not in self.tables:
-            return self.recipes
-        bases = set(self.tables["model_sets"]["base_recipe"])
-        return [recipe for recipe in self.recipes if recipe in bases]
+        shares = rows_where(self.tables["settings"], key="training.speaker_share")
+        copies = {
+            name
+            for name in shares["recipe"][shares["text"].map(float) < 1]
+            if name.endswith("%") and name.rpartition(" ")[0] in self.recipes
+        }
+        return [recipe for recipe in self.recipes if recipe not in copies]
 
     @property
     def title(self) -> str:
@@ -159,7 +168,11 @@ def open_tables(folder: Path, settings: ReportSettings) -> View:
     """The view of the whole study."""
     tables = read_folder(folder)
     recipes, groups = (distinct(tables["groups"], column) for column in ("recipe", "group"))
-    scored = (distinct(tables["confusions"], column) for column in ("phone", "heard"))
+    names = [
+        distinct(tables[table], column)
+        for table, column in map(str.split, _DRAWN_NAMES)
+        if table in tables
+    ]
     return View(
         tables=tables,
         matrices=matrices_in(tables.pop("add")),
@@ -167,5 +180,5 @@ def open_tables(folder: Path, settings: ReportSettings) -> View:
         recipes=recipes,
         groups=groups,
         synthetic=is_synthetic(tables["corpus"]),
-        fonts=fonts_for(chain(groups, recipes, distinct(tables["phones"], "phone"), *scored)),
+        fonts=fonts_for(chain(groups, recipes, *names)),
     )

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import last_iterations
+from hmmdiv.report.cautions import about_sizes
 from hmmdiv.report.figures.grids import add_legend, grid, name_columns
 from hmmdiv.report.looks import BLUE, GUIDE, Look, distinct_looks, plot_estimates, shade_groups
 from hmmdiv.report.style import ONE_COLUMN, TWO_COLUMNS
@@ -25,7 +26,7 @@ def accuracy(view: View) -> Figure:
     figure, (axes,) = grid(caption, ONE_COLUMN, 1.7)
     final = last_iterations(view.rows("iterations"))[_ACCURACY]
     plot_estimates(axes, np.arange(len(groups)), final, _POINT, view.loose_bars)
-    axes.set(xlabel=_group_label(view), ylabel="Accuracy (%)")
+    axes.set(xlabel=group_label(view), ylabel="Accuracy (%)")
     name_columns(figure, axes, groups)
     shade_groups(axes, len(groups))
     return figure
@@ -41,7 +42,10 @@ def by_age(view: View) -> Figure:
         f"The groups after iteration {view.last_iteration}. GADD is taken over the {phones} that "
         "all groups measure. ADD is a sum over frames, so slow speech raises it, and it is also "
         "shown per expected frame. "
-        f"Bars on accuracy are {view.intervals}." + _FOLDS * ("gadd_se" in common) + note
+        f"Bars on accuracy are {view.intervals}."
+        + _FOLDS * ("gadd_se" in common)
+        + about_sizes(view)
+        + note
     )
     columns = 4 if len(groups) < 7 else 2
     figure, panels = grid(caption, TWO_COLUMNS, 1.75, 4, columns)
@@ -51,9 +55,14 @@ def by_age(view: View) -> Figure:
         panels[1:], ("gadd", "gadd_per_frame", "mean_phone_frames"), strict=True
     ):
         _plot_with_errors(axes, x, common, column, _POINT)
-    labels = "Accuracy (%)", "GADD (nats)", "GADD per frame (nats)", "Phone duration (frames)"
+    labels = [
+        "Accuracy (%)",
+        "GADD, common\nphones (nats)",
+        "The same per frame",
+        "Frames per phone",
+    ]
     for axes, label in zip(panels, labels, strict=True):
-        axes.set(xlabel=_group_label(view), ylabel=label)
+        axes.set(xlabel=group_label(view), ylabel=label)
         name_columns(figure, axes, groups, columns)
         shade_groups(axes, len(x))
     return figure
@@ -67,11 +76,12 @@ def recipes(view: View) -> Figure:
         f"Each recipe after its last iteration. The middle panel is its accuracy less that of "
         f"{first}. Bars are {view.intervals}. Differences are paired by speaker."
         + _FOLDS * ("gadd_se" in final)
+        + about_sizes(view)
         + note
     )
-    width = TWO_COLUMNS if len(groups) * len(view.recipes) > 12 else ONE_COLUMN
+    width = TWO_COLUMNS if len(groups) * len(view.main_recipes) > 12 else ONE_COLUMN
     figure, (accuracy, gain, gadd) = grid(caption, width, 1.45, 3)
-    looks = distinct_looks(view.recipes)
+    looks = distinct_looks(view.main_recipes)
     add_legend(figure, {view.label(r, 40): look | {"ls": "none"} for r, look in looks.items()})
     gain.axhline(0, **GUIDE)
     for index, (recipe, look) in enumerate(looks.items()):
@@ -94,7 +104,8 @@ def recipes(view: View) -> Figure:
     return figure
 
 
-def _group_label(view: View) -> str:
+def group_label(view: View) -> str:
+    """What an axis of the groups is called."""
     by_age = list(view.rows("settings", recipe="", key="group_by")["text"]) == ["age"]
     return "Age group (years)" if by_age and view.has("groups", "age") else "Group"
 

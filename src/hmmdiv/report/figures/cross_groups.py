@@ -10,9 +10,11 @@ from hmmdiv.analysis.correlation import spearman
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.arrays import Float64Array
 from hmmdiv.divergence.radd import relative
+from hmmdiv.report.cautions import about_sizes
+from hmmdiv.report.figures.cells import show_matrix, write_cells
 from hmmdiv.report.figures.grids import grid
-from hmmdiv.report.figures.matrices import ADD_COLOURS, show_matrix
-from hmmdiv.report.style import SMALL, TWO_COLUMNS
+from hmmdiv.report.figures.matrices import ADD_COLOURS
+from hmmdiv.report.style import TWO_COLUMNS
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import counted, listed, missing_because, number
 
@@ -23,9 +25,11 @@ def cross_groups(view: View) -> Figure:
     """The matrix of accuracies, beside that of ADD by each method."""
     scores, add = view.rows("cross_groups"), view.rows("cross_add")
 
-    def matrix(rows: pd.DataFrame, column: str) -> Float64Array:
+    tested = list(dict.fromkeys([*view.groups, *distinct(scores, "other")]))
+
+    def matrix(rows: pd.DataFrame, column: str, others: list[str] = view.groups) -> Float64Array:
         means = rows.groupby(["group", "other"])[column].mean().unstack()
-        return np.asarray(means.reindex(index=view.groups, columns=view.groups), float)
+        return np.asarray(means.reindex(index=view.groups, columns=others), float)
 
     distances = {m: matrix(rows_where(add, method=m), "add") for m in distinct(add, "method")}
     apart = ~np.eye(len(view.groups), dtype=bool)
@@ -50,33 +54,29 @@ def cross_groups(view: View) -> Figure:
             " Off the diagonal, and measured from the diagonal cell of each column, Spearman's ρ "
             f"between the accuracy lost and the ADD gained is {listed(rhos)}."
         )
-    shown = [("Accuracy (%)", "Speakers of group", matrix(scores, "accuracy"), "Blues")]
+    shown = [("Accuracy (%)", "Speakers of group", matrix(scores, "accuracy", tested), "Blues")]
     shown += [(f"ADD, {m} (nats)", "Models of group", v, ADD_COLOURS) for m, v in distances.items()]
-    columns = 3 if len(view.groups) <= _FEW_GROUPS and len(shown) > 2 else 2
-    side, names = TWO_COLUMNS / columns, view.labels(view.groups)
-    caption += missing_because(add["reason"])
+    columns = 3 if len(tested) <= _FEW_GROUPS and len(shown) > 2 else 2
+    side = TWO_COLUMNS / columns
+    if only := tested[len(view.groups) :]:
+        caption += f" Test-only groups have no models of their own: {listed(only)}."
+    caption += about_sizes(view) + missing_because(add["reason"])
     figure, panels = grid(caption, TWO_COLUMNS, side + 0.15, len(shown), columns)
     for axes, (title, label, values, colours) in zip(panels, shown, strict=True):
         axes.set(title=title, xlabel=label, ylabel="Models of group")
+        names = view.labels(view.groups), view.labels(tested[: values.shape[1]])
         _show_numbers(axes, values, names, colours, side - 0.3)
     return figure
 
 
 def _show_numbers(
-    axes: Axes, values: Float64Array, names: list[str], colours: str, room: float
+    axes: Axes, values: Float64Array, names: tuple[list[str], list[str]], colours: str, room: float
 ) -> None:
     """Colours from the least value to the greatest, and the numbers where there is room."""
     known = values[np.isfinite(values)]
     low, high = (known.min(), known.max()) if known.size else (0, 1)
-    mesh, side = show_matrix(axes, values, (names, names), colours, Normalize(low, high), room)
-    decimals = int(len(names) <= _FEW_GROUPS and max(-low, high) < 100)
-    digits = max(len(number(end, decimals)) for end in (low, high))
-    # A digit is 0.64 of the font's size wide.
-    size = min(SMALL, 72 * side / len(names) / (0.64 * digits + 0.3))
-    if size < 3:
+    mesh, cell = show_matrix(axes, values, names, colours, Normalize(low, high), room)
+    decimals = int(max(values.shape) <= _FEW_GROUPS and max(-low, high) < 100)
+    texts = {place: number(value, decimals) for place, value in np.ndenumerate(values)}
+    if not write_cells(axes, mesh, texts, cell):
         axes.set_title(f"{axes.get_title()}, {number(low)} to {number(high)}")
-        return
-    dark = np.isfinite(values) & (mesh.to_rgba(values) @ [0.3, 0.59, 0.11, 0] < 0.5)
-    for (row, column), value in np.ndenumerate(values):
-        colour, text = "white" if dark[row, column] else "black", number(value, decimals)
-        axes.text(column, row, text, size=size, c=colour, ha="center", va="center", in_layout=False)

@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator, MaxNLocator
 
+from hmmdiv.report.cautions import about_sizes
 from hmmdiv.report.looks import Look, ordered_looks
 from hmmdiv.report.style import ONE_COLUMN, SMALL, TWO_COLUMNS
 from hmmdiv.report.view import View
@@ -66,19 +67,22 @@ def axes_per_group(
 def curves_by_iteration(
     view: View, caption: str, labels: Mapping[str, str], first: int = 1
 ) -> tuple[Figure, list[Axes]]:
-    """A figure with axes for each labelled column of iterations.tsv, and a line for each group."""
+    """A figure with a line for each group, and axes for each labelled measure or log column."""
+    caption += about_sizes(view)
     caption += " Bands are one standard error over the folds." * view.has("iterations", "gadd_se")
-    figure, panels = grid(caption, TWO_COLUMNS, 2.4, len(labels), len(labels))
+    figure, panels = grid(caption, TWO_COLUMNS, 2.2, len(labels), len(labels))
     looks, last = ordered_looks(view.groups), view.last_iteration
     add_legend(figure, {view.label(group, 40): look for group, look in looks.items()}, "Group")
     for axes, (column, label) in zip(panels, labels.items(), strict=True):
         axes.set(xlabel="Iteration", ylabel=label, xlim=(first - 0.5, last + 0.5))
         whole_numbers(axes.xaxis)
         for group, look in looks.items():
-            rows = view.rows("iterations", group=group)[first - 1 :]
-            x, y = rows["iteration"], rows[column]
+            rows, name = view.rows("iterations", group=group)[first - 1 :], column
+            if column not in rows:
+                rows, name = view.rows("measures", group=group, measure=column), "value"
+            x, y = rows["iteration"].to_numpy(), rows[name].to_numpy(float)
             axes.plot(x, y, **look, markersize=2.2, markevery=1 + len(rows) // 25)
-            if (errors := rows.get(f"{column}_se")) is not None:
+            if (errors := rows.get(f"{name}_se")) is not None:
                 axes.fill_between(x, y - errors, y + errors, color=look["color"], alpha=0.2, lw=0)
     return figure, panels
 

@@ -1,25 +1,25 @@
 """Figures with a row or a leaf for each phone of one group."""
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
-from matplotlib.colors import Normalize, PowerNorm
+from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
 from hmmdiv.analysis.clustering import cluster_phones
 from hmmdiv.analysis.tables import distinct
 from hmmdiv.arrays import Float64Array
-from hmmdiv.report.figures.grids import TICKS, grid, name_columns, name_ticks, root_ticks
+from hmmdiv.report.cautions import about_held_out, about_sizes
+from hmmdiv.report.figures.cells import show_matrix, write_cells
+from hmmdiv.report.figures.grids import TICKS, grid, name_columns, root_ticks
 from hmmdiv.report.looks import BLUE
 from hmmdiv.report.style import ONE_COLUMN, TWO_COLUMNS
 from hmmdiv.report.view import View
-from hmmdiv.report.wording import counted, listed
+from hmmdiv.report.wording import counted, listed, number
 
 PAPER_ITERATIONS = (2, 6)
 ADD_COLOURS = "cividis"
 
-# More phones than this need the width of two columns for one matrix.
-_FEW_PHONES = 45
+# More phones than these need the width of two columns for one matrix.
+_FEW_PHONES, _FEW_WITH_COUNTS = 45, 16
 
 
 def add_matrices(view: View) -> Figure:
@@ -42,7 +42,7 @@ def add_matrices(view: View) -> Figure:
         f"ADD between the {counted(len(phones), 'measured phone')} of group {view.group} after "
         f"iteration{'s' * (len(shown) > 1)} {listed(shown)}, by Do's bound, as in figure 1 of "
         "Silva and Narayanan. Darker is closer. All groups share one square-root scale. Phones are "
-        f"in {view.settings.phone_order} order."
+        f"in {view.settings.phone_order} order." + about_sizes(view)
     )
     names = view.labels(phones)
     matrices = {f"{view.title}, iteration {k}": series[k].in_order(phones).add for k in shown}
@@ -57,15 +57,34 @@ def confusions(view: View) -> Figure:
     counts = np.zeros((len(place), len(place)))
     counts[[place[a] for a in rows["phone"]], [place[b] for b in rows["heard"]]] = rows["count"]
     caption = (
-        f"Confusions of group {view.group} after iteration {view.last_iteration}, as a share of "
-        "each row on a square-root scale. The last column holds deletions and the last row "
-        "insertions."
+        f"How many test tokens of each phone were recognised as each other, in group {view.group} "
+        f"after iteration {view.last_iteration}. The last column holds deletions and the last row "
+        "insertions. The colours are on a square-root scale."
     )
-    shares = {view.title: 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)}
     names = [*view.labels(phones), "ins"], [*view.labels(phones), "del"]
-    norm = PowerNorm(0.5, 0, 100)
-    figure = _phone_matrices(caption, shares, names, "Blues", norm, "Share of row (%)")
+    norm = PowerNorm(0.5, 0, max(counts.max(), 1))
+    texts = {place: f"{count:.0f}" for place, count in np.ndenumerate(counts) if count}
+    figure = _phone_matrices(caption, {view.title: counts}, names, "Blues", norm, "Tokens", texts)
     figure.axes[0].set(xlabel="Recognised", ylabel="Said")
+    return figure
+
+
+def held_out_matrix(view: View) -> Figure:
+    """Which models claim each phone's held-out speech."""
+    rows = view.rows("held_out_matrix")
+    said, models = (view.phone_order(distinct(rows, column)) for column in ("phone", "other"))
+    wide = rows.pivot(index="phone", columns="other", values="posterior").loc[said, models]
+    tokens = dict(zip(rows["phone"], rows["tokens"], strict=True))
+    caption = (
+        f"The mean probability that each phone's model gets on the held-out tokens of each phone, "
+        f"in group {view.group} after iteration {view.last_iteration}, on a square-root scale. A "
+        "row's number of tokens is in brackets, and rows of few tokens say little."
+        + about_held_out(view)
+    )
+    names = [f"{view.label(p)} ({number(tokens[p])})" for p in said], view.labels(models)
+    shares, norm = {view.title: 100 * wide.to_numpy(float)}, PowerNorm(0.5, 0, 100)
+    figure = _phone_matrices(caption, shares, names, "Blues", norm, "Probability (%)")
+    figure.axes[0].set(xlabel="Model", ylabel="Said")
     return figure
 
 
@@ -111,9 +130,13 @@ def _phone_matrices(
     colours: str,
     norm: PowerNorm,
     unit: str,
+    texts: dict[tuple[int, ...], str] | None = None,
 ) -> Figure:
-    """Matrices by title over one colour bar: side by side, or stacked if there are many phones."""
-    count, few = len(matrices), len(names[0]) <= _FEW_PHONES
+    """Matrices by title over one colour bar: side by side, or stacked if there are many phones.
+
+    `texts` are written in the cells, by row and column, if there is room.
+    """
+    count, few = len(matrices), len(names[1]) <= (_FEW_WITH_COUNTS if texts else _FEW_PHONES)
     width = ONE_COLUMN if few and count == 1 else TWO_COLUMNS
     # Two stacked matrices must fit on one page.
     room = width / count if few else (6.2, 4.4)[count - 1]
@@ -122,29 +145,12 @@ def _phone_matrices(
     figure.set_figheight(figure.get_figheight() + 0.45)
     for axes, (title, values) in zip(panels, matrices.items(), strict=True):
         axes.set_title(title)
-        mesh, _ = show_matrix(axes, values, names, colours, norm, room - 0.2)
+        mesh, cell = show_matrix(axes, values, names, colours, norm, room - 0.2)
+        if texts:
+            write_cells(axes, mesh, texts, cell)
     bar = figure.colorbar(
         mesh, ax=panels, location="bottom", label=unit, shrink=2.4 / width, aspect=35, pad=0.015
     )
     bar.ax.tick_params(**TICKS)
     root_ticks(bar.ax.xaxis, float(norm.inverse(1.0)))
     return figure
-
-
-def show_matrix(
-    axes: Axes,
-    values: Float64Array,
-    names: tuple[list[str], list[str]],
-    colours: str,
-    norm: Normalize,
-    room: float,
-) -> tuple[QuadMesh, float]:
-    """Draw a square cell for each value, from the top left, with the names of rows and columns.
-
-    Returns the cells, and about how many inches of `room` the names leave for their side.
-    """
-    side = room - name_ticks(axes.yaxis, names[0], room - 0.15)
-    name_ticks(axes.xaxis, names[1], side)
-    edges = np.arange(len(values) + 1) - 0.5
-    axes.set(xlim=edges[[0, -1]], ylim=edges[[-1, 0]], aspect="equal")
-    return axes.pcolormesh(edges, edges, values, cmap=colours, norm=norm, rasterized=True), side

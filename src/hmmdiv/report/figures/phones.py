@@ -27,7 +27,7 @@ def confusion_radd(view: View) -> Figure:
         ("RADD (nats)", "Confused (%)"),
         "How often one phone was recognised as another, on a square-root scale, against their RADD "
         f"by Do's bound after iteration {view.last_iteration}. ρ is Spearman's, over the ordered "
-        "pairs.",
+        "pairs." + _about_control(view, "how rare the rival phone is"),
         {"a pair of phones": pair, "mean in each tenth of the pairs": trend},
     )
     pairs = view.rows("pairs", method="bound")
@@ -39,7 +39,7 @@ def confusion_radd(view: View) -> Figure:
             bins = np.array_split(points[points[:, 0].argsort(kind="stable")], _BINS)
             axes.plot(*np.transpose([part.mean(axis=0) for part in bins]), **trend)
         root_scale(axes, 1.3 * top)
-        _note_rho(view, group, axes, "rho_confusion")
+        _note_rho(view, group, axes, "rho_confusion", -1)
     return figure
 
 
@@ -49,22 +49,31 @@ def phone_accuracy(view: View) -> Figure:
         view,
         ("Mean RADD (nats)", "Recognised (%)"),
         "The share of each phone's test tokens that were recognised, against its mean RADD by Do's "
-        f"bound after iteration {view.last_iteration}, a point a phone. ρ is Spearman's.",
+        f"bound after iteration {view.last_iteration}, with a point for each phone. ρ is "
+        "Spearman's." + _about_control(view, "how common the phone is"),
         abreast=3,
     )
     for group, axes in panels.items():
         rows = view.rows("phones", group=group).dropna(subset=["mean_radd", "recognised"])
         points = rows[["mean_radd", "recognised"]].to_numpy(float)
         axes.plot(*points.T, color=BLUE, marker="o", ms=2.2, mew=0, linestyle="none")
-        axes.margins(0.1)
+        axes.margins(0.1, 0.13)
         _name_points(axes, points, view.labels(rows["phone"]))
-        _note_rho(view, group, axes, "rho_recognised")
+        _note_rho(view, group, axes, "rho_recognised", 1)
     return figure
 
 
-def _note_rho(view: View, group: str, axes: Axes, column: str) -> None:
-    for rho in view.rows("phone_correlations", group=group, method="bound")[column]:
-        add_note(axes, f"ρ = {number(rho, 2)}")
+def _about_control(view: View, quantity: str) -> str:
+    text = f" The control is ρ with {quantity} in training, in the place of RADD."
+    return text * ("rho_confusion_control" in view.tables["phone_correlations"])
+
+
+def _note_rho(view: View, group: str, axes: Axes, column: str, control_sign: int) -> None:
+    for _, row in view.rows("phone_correlations", group=group, method="bound").iterrows():
+        text = f"ρ = {number(row[column], 2)}"
+        if (control := row.get(f"{column}_control")) is not None:
+            text += f", control {number(control_sign * control, 2)}"
+        add_note(axes, text)
 
 
 def _name_points(axes: Axes, points: Float64Array, names: list[str]) -> None:

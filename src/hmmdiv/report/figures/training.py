@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from hmmdiv.analysis.tables import distinct, rows_where
-from hmmdiv.analysis.tracking import CONTROLS, PAPER_R, PAPER_STEPS, headline
+from hmmdiv.analysis.tracking import CONTROLS, LATE, PAPER_R, PAPER_STEPS, headline
+from hmmdiv.report.cautions import HELD_OUT, about_held_out
 from hmmdiv.report.figures.grids import (
     add_legend,
     add_note,
@@ -32,7 +33,7 @@ _ENDS = ("", "_low", "_high")
 
 
 def learning_curves(view: View) -> Figure:
-    """Accuracy, GADD and log-likelihood by iteration."""
+    """Accuracy, GADD, log-likelihood and held-out separability by iteration."""
     log = view.rows("iterations", group=view.groups[0])
     splits = log[log["mixtures"].diff() > 0]
     caption = (
@@ -46,6 +47,9 @@ def learning_curves(view: View) -> Figure:
         "gadd": "GADD (nats)",
         "log_likelihood": "Log-likelihood per frame",
     }
+    if view.has("measures") and view.rows("measures", measure=HELD_OUT)["value"].notna().any():
+        labels[HELD_OUT] = "Held-out separability"
+        caption += about_held_out(view)
     figure, panels = curves_by_iteration(view, caption, labels)
     for axes in panels:
         above = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
@@ -90,30 +94,41 @@ def correlations(view: View) -> Figure:
     early, whole = headline(table, whole=False), headline(table, whole=True)
     last = view.last_iteration
     parts = [(early, "r")] * (last > PAPER_STEPS) + [(whole, "r"), (whole, "r_partial")]
+    late = view.has("correlations", "r_late_differences")
+    parts += [(whole, "r_late_differences")] * late
     looks = distinct_looks([name for name in distinct(table, "measure") if name not in CONTROLS])
     looks |= control_looks([name for name in distinct(table, "measure") if name in CONTROLS])
     groups, note = view.flagged_labels()
     caption = (
         "Pearson's r between accuracy and each measure, beside controls (open marks) that know "
-        f"nothing of the distances between models. The dashed line is the paper's {PAPER_R}. The "
-        "last panel shows what is left of r once log-likelihood is accounted for. Bars are "
-        f"{view.intervals}. A missing mark is an undefined r." + note
+        f"nothing of the distances between models. The dashed line is the paper's {PAPER_R}. "
+        "Partial r is what is left of r once log-likelihood is accounted for."
+        + " The last panel asks whether a measure moves with accuracy after the first leaps." * late
+        + f" Bars are {view.intervals}. A missing mark is an undefined r."
+        + note
     )
     width = TWO_COLUMNS if len(groups) > 2 else ONE_COLUMN
-    figure, panels = grid(caption, width, 1.6, len(parts))
+    figure, panels = grid(caption, width, 1.4, len(parts))
     add_legend(figure, {measure_label(name): look | {"ls": "none"} for name, look in looks.items()})
     offsets = (np.arange(len(looks)) - (len(looks) - 1) / 2) * 0.8 / len(looks)
     size = min(3.5, max(2, 60 * (width - 0.6) / len(view.groups) / len(looks)))
     for axes, (rows, column) in zip(panels, parts, strict=True):
         window = iterations_up_to(rows["last_iteration"].iloc[0])
-        axes.set_title(window.capitalize() + ", given log-likelihood" * (column != "r"))
-        axes.set_ylabel("r" if column == "r" else "Partial r")
+        title, label = {
+            "r": (window.capitalize(), "r"),
+            "r_partial": (f"{window.capitalize()}, given log-likelihood", "Partial r"),
+            "r_late_differences": (f"Changes from iteration {LATE} on", "r of changes"),
+        }[column]
+        axes.set(title=title, ylabel=label)
         name_columns(figure, axes, groups)
         shade_groups(axes, len(view.groups))
         axes.axhline(PAPER_R if column == "r" else 0, **GUIDE)
         for (measure, look), offset in zip(looks.items(), offsets, strict=True):
             own = rows_where(rows, measure=measure).set_index("group").reindex(view.groups)
-            x, estimates = np.arange(len(own)) + offset, own[[column + end for end in _ENDS]]
+            x, estimates = (
+                np.arange(len(own)) + offset,
+                own.reindex(columns=[column + e for e in _ENDS]),
+            )
             plot_estimates(axes, x, estimates, look | {"ms": size}, view.loose_bars)
         if undefined := rows[column].isna().all():
             add_note(axes, "Undefined: see correlations.tsv", top=False)
