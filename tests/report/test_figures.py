@@ -26,7 +26,7 @@ def test_figures_have_fixed_places(odd):
         *("confusion_radd", "phone_accuracy", "accuracy"),
         *(f"{name}-{group}" for name in per_group for group in ("6", "_b_amp_a_b_")),
     }
-    assert [path.name for path in odd.glob("figures/*.png")] == ["recipes.png"]
+    assert {path.stem for path in odd.glob("figures/*.png")} == {"recipes", "ranking_by_gadd"}
 
 
 def test_figures_have_column_widths_and_nothing_cut_off_at_an_edge(odd):
@@ -39,7 +39,7 @@ def test_figures_have_column_widths_and_nothing_cut_off_at_an_edge(odd):
 
 def test_every_figure_and_table_of_synthetic_speech_says_so(odd):
     figures, tables = list(odd.glob("figures/**/*.svg")), list(odd.glob("figures/**/*.tex"))
-    assert len(figures) == 27 and tables
+    assert len(figures) == 28 and tables
     assert all("Synthetic speech" in texts(path) for path in figures)
     assert all("Synthetic speech" in path.read_text(encoding="utf-8") for path in tables)
 

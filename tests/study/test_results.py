@@ -6,7 +6,8 @@ import sys
 import matplotlib
 import numpy as np
 import pytest
-from fake_study import add_optional_tables, fake_study
+from fake_study import fake_study
+from made_up_tables import study_with_everything
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -31,8 +32,8 @@ def plain(tmp_path_factory):
 @pytest.fixture(scope="module")
 def rich(tmp_path_factory):
     output, recipes = tmp_path_factory.mktemp("rich"), [("other", 4), ("default", 5)]
-    study(output, groups=["6", "a long name, $7$"], recipes=recipes, folds=2, synthetic=True)
-    add_optional_tables(output)
+    shape = {"groups": ["6", "a long name, $7$"], "phones": ["AA", "NA", "S"], "recipes": recipes}
+    study_with_everything(output, **shape, folds=2, synthetic=True)
     return load_results(output)
 
 
@@ -120,7 +121,7 @@ def test_every_figure_is_marked_synthetic_and_saves_whole_from_a_users_code(rich
     ("ask", "message"),
     [
         (lambda r, _: r.table("../corpus/groups"), "no table .* Give one of: across_groups, add"),
-        (lambda r, _: r.figure("pie"), 'no figure "pie". Its figures are gadd_accuracy'),
+        (lambda r, _: r.figure("pie"), 'no figure "pie". Its figures are accuracy, by_age'),
         (lambda r, _: r.figure("warps"), 'lacks the tables for the figure "warps"'),
         (lambda r, _: r.figure("dendrogram"), "needs a group. Give one of: 6, 07."),
         (lambda r, _: r.figure("dendrogram", group=7), 'has no group "7"'),

@@ -100,7 +100,12 @@ SECTIONS: dict[str, list[Plot | Table]] = {
         Table(groups.across_groups, title="Correlations across groups"),
     ],
     "Breakdown": [
-        Plot(breakdown.speakers, needs="breakdown", title="Each speaker's accuracy", folded=False),
+        Plot(
+            breakdown.breakdown_speakers,
+            needs="breakdown",
+            title="Each speaker's accuracy",
+            folded=False,
+        ),
         Table(
             breakdown_tables.breakdown_differences,
             needs="breakdown_differences",

@@ -19,7 +19,7 @@ _FEW_VALUES = 6
 _GOLDEN = 0.618
 
 
-def speakers(view: View) -> Figure:
+def breakdown_speakers(view: View) -> Figure:
     """A panel for each attribute."""
     columns = distinct(view.rows("breakdown"), "column")
     few = (view.rows("breakdown")["speakers"] < FEW_SPEAKERS).any()
@@ -54,8 +54,8 @@ def _within_groups(view: View, axes: Axes, cells: pd.DataFrame, points: pd.DataF
     width = 0.8 / len(looks)
     for x, group in enumerate(groups):
         for place, (value, look) in enumerate(looks.items()):
-            own = (rows_where(table, group=group, value=value) for table in (cells, points))
-            _plot_cell(axes, x - 0.4 + (place + 0.5) * width, width, *own, look)
+            cell, own = (rows_where(table, group=group, value=value) for table in (cells, points))
+            _plot_cell(axes, x - 0.4 + (place + 0.5) * width, width, cell, own, look)
     names = [view.label(group) or "All, adjusted" for group in groups]
     name_ticks(axes.xaxis, names, TWO_COLUMNS - 1.5)
     axes.set(xlabel=group_label(view), xlim=(-0.5, len(groups) - 0.5))
@@ -72,7 +72,7 @@ def _plot_cell(
         # Steps of the golden ratio keep neighbours in accuracy apart, without chance.
         spread = (_GOLDEN * np.arange(len(points))) % 1
         y = np.sort(points["accuracy"].to_numpy(float))
-        faint = look | {"ms": 2.4, "mew": 0, "alpha": 0.5, "linestyle": "none"}
+        faint: Look = look | {"ms": 2.4, "mew": 0, "alpha": 0.5, "linestyle": "none"}
         axes.plot(x + width * (0.45 * spread - 0.4), y, **faint)
         x += 0.25 * width
     if len(cell):

@@ -58,7 +58,7 @@ def by_age(view: View) -> Figure:
     labels = [
         "Accuracy (%)",
         "GADD, common\nphones (nats)",
-        "The same per frame",
+        "GADD per frame,\ncommon phones (nats)",
         "Frames per phone",
     ]
     for axes, label in zip(panels, labels, strict=True):

@@ -67,13 +67,15 @@ def amounts(view: View) -> Figure:
     )
     figure, panels = grid(caption, TWO_COLUMNS, 2.2, len(labels), len(labels))
     looks = ordered_looks(view.groups)
+    narrow = rows["train_hours"].max() < 5 * rows["train_hours"].min()
+    multiples = (1, 1.5, 2, 3, 4, 6, 8) if narrow else (1, 2, 5)
     add_legend(figure, {view.label(group, 40): look for group, look in looks.items()}, "Group")
     for axes, (column, label) in zip(panels, labels.items(), strict=True):
         for group, look in looks.items():
             own = rows_where(rows, group=group)
             axes.plot(60 * own["train_hours"].to_numpy(), own[column].to_numpy(), **look)
         axes.set(xscale="log", xlabel="Training speech (minutes)", ylabel=label)
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_locator(LogLocator(subs=multiples))
         axes.xaxis.set_minor_locator(NullLocator())
         axes.xaxis.set_major_formatter("{x:,.6g}")
     return figure

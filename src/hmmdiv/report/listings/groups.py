@@ -34,7 +34,10 @@ def summary(view: View) -> Listing:
     names, note = view.flagged_groups()
     final = records(last_iterations(view.rows("iterations")))
     return Listing(
-        f"Brackets hold {view.intervals}." + ABOUT_ERRORS + about_sizes(view) + note,
+        f"Each group's last models, with {view.intervals}."
+        + ABOUT_ERRORS
+        + about_sizes(view)
+        + note,
         ["Group", "Test speakers", "Accuracy (%)", *ERRORS, "GADD"],
         [
             [names[r.group], number(speakers), accuracy_cell(r), *error_cells(r), gadd_cell(r)]
@@ -97,7 +100,7 @@ def groups_compared(view: View) -> Listing:
         "all and per expected frame, beside the models' mean phone duration." + about_sizes(view),
         [
             *("Group", "Method", "Training speakers", f"Training {unit}", "Common phones"),
-            *("GADD, common phones", "The same per frame", "Frames per phone"),
+            *("GADD, common phones", "Per frame, common phones", "Frames per phone"),
         ],
         [
             [
