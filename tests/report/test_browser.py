@@ -9,6 +9,10 @@ import pytest
 from fake_study import PHONES, add_optional_tables, fake_study
 
 from hmmdiv.analysis.tables import read_table, rows_where
+from hmmdiv.report.exhibits import Made
+from hmmdiv.report.listing import Listing
+from hmmdiv.report.page import page_html
+from hmmdiv.report.view import open_tables
 from hmmdiv.settings.report import ReportSettings
 from hmmdiv.study.stages import correlate, draw
 
@@ -60,9 +64,9 @@ def report(browser, tmp_path_factory):
 def visit(browser, report):
     """Opens the page, away from its figures. It may raise no error and ask for no other file."""
     faults, contexts = [], []
-    address = (report / "alone/report.html").as_uri()
 
-    def visit(ending="", **options):
+    def visit(ending="", file="report.html", **options):
+        address = (report / "alone" / file).as_uri()
         contexts.append(browser.new_context(**DESK | options, offline=True))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
@@ -257,6 +261,21 @@ def test_print_unfolds_everything_and_keeps_every_column(visit):
         "ADD between the phones of group 6"
     )
     assert each(page, "header, form, .save", "e.tagName") == []
+
+
+@pytest.mark.parametrize(("media", "screen"), [("print", A4_PRINTABLE), ("screen", PHONE_SCREEN)])
+def test_a_table_of_thirty_groups_keeps_every_number_in_sight(visit, report, media, screen):
+    numbers = [f"−{k}.00 [−{k + 1}.00, 0.00]" for k in range(30)]
+    listing = Listing("", ["Recipe", *(f"group{k}" for k in range(30))], [["default", *numbers]])
+    wide = Made("Recipes", "recipes_compared", None, None, "", ["wide.tex"], listing)
+    study = open_tables(report / "tables", ReportSettings())
+    (report / "alone/wide.html").write_text(page_html(study, [wide], report), encoding="utf-8")
+    page = visit(file="wide.html", **screen)
+    page.emulate_media(media=media)
+    unfold(page)
+    assert each(page, "td.number", "e.textContent") == numbers
+    edges = each(page, "td span", "e.getBoundingClientRect().right")
+    assert max(edges) <= screen["viewport"]["width"]
 
 
 def test_a_figure_is_saved_as_its_file_and_a_table_without_formulas(visit, report):

@@ -5,8 +5,9 @@ import pytest
 from fake_study import fake_study
 
 from hmmdiv.analysis.tables import rows_where
+from hmmdiv.report.contents import SECTIONS
 from hmmdiv.report.drawing import named_figure
-from hmmdiv.report.findings import section_findings
+from hmmdiv.report.findings import QUESTIONS, section_findings
 from hmmdiv.report.listings import groups as listings
 from hmmdiv.report.view import open_tables
 from hmmdiv.settings.report import ReportSettings
@@ -48,6 +49,18 @@ def three(tmp_path_factory):
     view = differing(view, "group_differences", {"group": "7", "other": "6"}, 9.0, 1.0, 17.0)
     view = differing(view, "group_differences", {"group": "8", "other": "7"}, -9.0, -17.0, -1.0)
     return changed(view, "correlations", {"measure": "gadd"}, r=0.98, r_low=0.975, r_high=0.99)
+
+
+def test_every_finding_belongs_to_a_section():
+    assert QUESTIONS.keys() <= SECTIONS.keys()
+
+
+def test_a_test_only_group_is_named_with_the_models_that_suit_it(tmp_path):
+    correlate.run(tmp_path, fake_study(tmp_path, recipes=[("default", 3)], test_only=["greek"]))
+    view = open_tables(tmp_path / "tables", ReportSettings())
+    view = changed(view, "cross_groups", {"group": "7", "other": "greek"}, accuracy=95.0)
+    assert "group greek is extra" in said(view, "Summary")
+    assert "highest with the models of group 7, at 95.0%" in said(view, "Groups")
 
 
 def test_the_summary_has_few_numbers_and_spells_out_gadd_before_using_it(three):
@@ -98,14 +111,14 @@ def test_a_broken_recogniser_is_named_and_gives_no_verdict(three, deletions, ins
     assert ("is not working in group 7" not in said(view, "Summary")) == working
     assert ("7 is recognised best" in said(view, "Summary")) == working
     assert ("holds in all 3 groups" in said(view, "Divergence")) == working
-    assert bool(said(view, "Phones", group="7")) == working
-    assert said(view, "Phones", group="6")
+    assert ("hardest" in said(view, "Phones", group="7")) == working
+    assert "hardest" in said(view, "Phones", group="6")
 
 
 def test_two_test_speakers_give_no_verdict_on_the_paper(three):
     view = changed(three, "groups", {}, few_test_speakers=True)
     for section in ("Summary", "Divergence"):
-        assert "cannot be tested here: there are fewer than 5 test speakers" in said(view, section)
+        assert "cannot be judged, as there are fewer than 5 test speakers" in said(view, section)
     assert "holds" not in said(view, "Divergence")
 
 
@@ -167,7 +180,7 @@ def test_close_phones_are_said_to_be_confused_only_on_a_clear_correlation(
     three, rho, pairs, claimed
 ):
     view = changed(three, "phone_correlations", {}, rho_confusion=rho, pairs=pairs)
-    assert ("closer are confused more often" in said(view, "Phones")) == claimed
+    assert ("Closer phones are confused more often" in said(view, "Phones")) == claimed
 
 
 def test_the_hardest_phones_are_the_tables_first_five_with_their_clear_substitutes(three):

@@ -56,9 +56,9 @@ def test_a_setting_is_listed_only_when_the_study_uses_it(study, given, brought_i
     assert not [key for key in plain if "synthetic" in key or not plain[key]]
 
 
-def test_a_default_that_is_turned_off_is_listed(study):
-    view = with_settings(study, {"features.trim_silence": "false"})
-    assert used_settings(view)["features.trim_silence"] == "false"
+@pytest.mark.parametrize("key", ["features.trim_silence", "recognition.tune"])
+def test_a_default_that_is_turned_off_is_listed(study, key):
+    assert used_settings(with_settings(study, {key: "false"}))[key] == "false"
 
 
 def test_the_methods_give_the_search_weights_that_were_tuned(study, tmp_path):

@@ -28,18 +28,19 @@ def used_settings(view: View) -> dict[str, str]:
     """The text of each setting that the study or this view's recipe used, by its key."""
     rows = view.of(None).rows("settings")
     rows = rows[rows["recipe"].isin(["", view.recipe])]
-    # Turning off what is on by default is a choice, and stays in the list.
-    on_by_default = {
+    # Turning off what is not off by default is a choice, and stays in the list.
+    chosen_if_off = {
         f"{section}.{name}"
         for section, defaults in RecipeSections().model_dump().items()
         for name, default in defaults.items()
-        if default is True
+        if default is not False
     }
     active = {}
     for key, saved in zip(rows["key"], rows["text"], strict=True):
         # A spreadsheet saves "false" in capitals.
         text = saved.lower() if saved in ("TRUE", "FALSE") else saved
-        if text.removesuffix(".0") not in ("", _IDLE.get(key, "false")) or key in on_by_default:
+        off = text == "false" and key not in chosen_if_off
+        if not off and text.removesuffix(".0") not in ("", _IDLE.get(key)):
             active[key] = text
     unread = [key for key, needed in _NEEDS.items() if needed not in active]
     unread += [start for start, own in _OF_FORMAT.items() if own != active.get("corpus.format")]

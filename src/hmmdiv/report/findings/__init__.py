@@ -11,7 +11,7 @@ Question = Callable[[View], Iterator[str]]
 
 QUESTIONS: dict[str, list[Question]] = {
     "Summary": [corpus.speech, accuracy.best_group, divergence.tracking, recipes.best_recipe],
-    "Groups": [accuracy.group_differences, divergence.across_groups],
+    "Groups": [accuracy.group_differences, accuracy.only_tested, divergence.across_groups],
     "Breakdown": [accuracy.breakdown],
     "Phones": [phones.hardest, phones.closeness],
     "Divergence": [divergence.papers_claim, divergence.controls, divergence.model_sets],

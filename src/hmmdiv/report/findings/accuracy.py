@@ -116,7 +116,20 @@ def group_differences(view: View) -> Iterator[str]:
         )
         yield f"Allowing for the {total} pairs that are compared, {leads}."
     if fault := why_unsound(view):
-        yield f"No verdict is drawn for a group where its numbers cannot bear one: {fault}."
+        yield f"As {fault}, no verdict is drawn there."
+
+
+def only_tested(view: View) -> Iterator[str]:
+    """For each group that trains no models, whose models suit it best."""
+    if not view.has("test_only", "group"):
+        return
+    for group in view.rows("test_only")["group"]:
+        scores = view.rows("cross_groups", other=group).set_index("group")["accuracy"].dropna()
+        if not scores.empty:
+            yield (
+                f"Group {group}, which is only tested, scores highest with the models of group "
+                f"{scores.idxmax()}, at {number(scores.max(), 1)}%."
+            )
 
 
 def breakdown(view: View) -> Iterator[str]:
@@ -143,6 +156,8 @@ def _by_column(view: View, column: str, pairs: pd.DataFrame) -> Iterator[str]:
         verdict = "There are too few test speakers for a verdict."
     elif clear.empty:
         verdict = "The test speakers do not show that there is a difference."
+        if len(pairs) > 1:
+            verdict = "None is shown to differ."
     elif len(pairs) == 1:
         verdict = "That difference is clear."
     else:

@@ -7,7 +7,7 @@ import pandas as pd
 from hmmdiv.analysis.jackknife import ALPHA
 from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import NEW_FEATURES, PAPER_R, PAPER_STEPS, headline
-from hmmdiv.report.findings.support import of_sound_groups, sound, where, why_unsound
+from hmmdiv.report.findings.support import broken, of_sound_groups, sound, where, why_unsound
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import (
     iterations_up_to,
@@ -24,6 +24,10 @@ _DULL_CURVES = {
     "log_likelihood": "the likelihood of the training speech",
     "iteration": "the iteration number",
 }
+_CONTROLS = {
+    "minus_inverse_iteration": "−1/iteration",
+    "log_likelihood": "log-likelihood, the models' fit to their training speech",
+}
 _HELD_OUT = "held_out_separability"
 
 
@@ -33,23 +37,29 @@ def _correlations(view: View, measure: str, *, whole: bool = True) -> pd.DataFra
     return of_sound_groups(view, rows).dropna(subset="r")
 
 
-def _why_untested(view: View, *, whole: bool = True) -> str:
-    """Why no group has a correlation of GADD that can be judged."""
+def _no_verdict(view: View, question: str, *, whole: bool) -> str:
+    """Why no group has a correlation of GADD that can be judged, with any that can be given."""
     rows = headline(view.rows("correlations", measure="gadd"), whole=whole)
-    if sound(view):
-        return str(of_sound_groups(view, rows)["reason"].iloc[0])
-    return str(rows["reason"].iloc[0]) if rows["r"].isna().all() else why_unsound(view)
+    if sound(view) or rows["r"].isna().all():
+        return f"{question} cannot be tested here: {rows['reason'][rows['r'].isna()].iloc[0]}."
+    text = f"{question} cannot be judged, as {why_unsound(view)}."
+    if broken(view).empty:
+        text += (
+            f" Their correlation over {iterations_up_to(rows['last_iteration'].iloc[0])} is "
+            f"{span(rows['r'], 2)}, but any two rising curves correlate."
+        )
+    return text
 
 
 def tracking(view: View) -> Iterator[str]:
     """The short answer: along training, against a dull curve, and across groups."""
     yield (
-        "GADD, the global mean of the Average Divergence Distance, says how far apart the models "
-        "of different phones are."
+        "GADD, the global mean of the Average Divergence Distance (ADD), says how far apart the "
+        "models of different phones are."
     )
     gadd = _correlations(view, "gadd")
     if gadd.empty:
-        yield f"Whether it tracks accuracy cannot be tested here: {_why_untested(view)}."
+        yield _no_verdict(view, "Whether it tracks accuracy", whole=True)
         return
     rising = gadd[gadd["r_low"] > 0]
     if rising.empty:
@@ -103,7 +113,7 @@ def papers_claim(view: View) -> Iterator[str]:
     )
     rows = _correlations(view, "gadd", whole=False)
     if rows.empty:
-        yield f"That cannot be tested here: {_why_untested(view, whole=False)}."
+        yield _no_verdict(view, "That", whole=False)
         return
     window = iterations_up_to(min(view.last_iteration, PAPER_STEPS))
     yield f"Over {window}, r is {span(rows['r'], 3)}."
@@ -116,8 +126,10 @@ def papers_claim(view: View) -> Iterator[str]:
         f"{word} {where(view, rows['group'][at])}" for word, at in verdicts.items() if at.any()
     ]
     yield f"By its 95% interval, the claim {'; it '.join(found)}."
+    if view.bootstrapped:
+        yield "These tables' intervals are too narrow, so that is not firm."
     if fault := why_unsound(view):
-        yield f"That leaves out the other groups: {fault}."
+        yield f"As {fault}, no verdict is drawn there."
 
 
 def controls(view: View) -> Iterator[str]:
@@ -125,9 +137,9 @@ def controls(view: View) -> Iterator[str]:
     gadd = _correlations(view, "gadd")
     if not gadd.empty:
         others = [
-            f"{span(rows['r'], 2)} for {measure_label(measure)}"
-            for measure in _DULL_CURVES
-            if measure != "iteration" and not (rows := _correlations(view, measure)).empty
+            f"{span(rows['r'], 2)} for {name}"
+            for measure, name in _CONTROLS.items()
+            if not (rows := _correlations(view, measure)).empty
         ]
         yield (
             f"Over {iterations_up_to(view.last_iteration)}, r is "

@@ -36,15 +36,16 @@ def hardest(view: View) -> Iterator[str]:
 def closeness(view: View) -> Iterator[str]:
     """Whether the pairs whose models are close are the ones that get confused."""
     rows = view.rows("phone_correlations", method="bound").dropna(subset="rho_confusion")
+    yield (
+        "How close two phones' models are is given by RADD, the relative ADD: one model's ADD from "
+        "the other, less that from itself."
+    )
     if rows.empty or not sound(view):
         return
     rho, pairs = rows[["rho_confusion", "pairs"]].iloc[0]
     # Chance gives a standard error of 1/√n, and a pair's two directions count once.
-    if -rho > max(LEAST_RHO, 2 / math.sqrt(pairs / 2)):
-        yield "Phones whose models are closer are confused more often."
-    else:
-        yield "Phones whose models are closer are not shown to be confused more often."
+    clear = -rho > max(LEAST_RHO, 2 / math.sqrt(pairs / 2))
     yield (
-        "Closeness is by RADD, the Average Divergence Distance (ADD) of one model from another "
-        f"less its ADD from itself. Its rank correlation with confusions is {number(rho, 2)}."
+        f"Closer phones are {'' if clear else 'not shown to be '}confused more often "
+        f"(rank correlation {number(rho, 2)})."
     )
