@@ -39,12 +39,13 @@ class Listing(NamedTuple):
     def blocks(self, width: int) -> list["Listing"]:
         """The table in as many parts as keep each within `width` characters.
 
-        Every part repeats the columns of words. Headings and cells may wrap at their spaces.
+        Every part repeats the columns of words. Words may wrap at any space.
         """
-        needs = [
-            2 + max(len(word) for cell in column for word in cell.split() or [""])
-            for column in zip(self.header, *self.rows, strict=True)
-        ]
+        needs = []
+        for index, (heading, *cells) in enumerate(zip(self.header, *self.rows, strict=True)):
+            split = str.split if index < self.labels else unbroken
+            pieces = [*heading.split(), *(piece for cell in cells for piece in split(cell))]
+            needs.append(2 + max(map(len, pieces), default=0))
         labels = list(range(self.labels))
         parts = [labels.copy()]
         for column in range(self.labels, len(needs)):
@@ -98,6 +99,11 @@ class Listing(NamedTuple):
                 "",
             ]
         return "\n".join(lines)
+
+
+def unbroken(cell: str) -> list[str]:
+    """The pieces of a cell of numbers that each stay on one line: a value, and its interval."""
+    return re.split(r" (?=\[)", cell)
 
 
 def _plain(cell: str) -> list[str]:

@@ -14,9 +14,10 @@ from hmmdiv.report.contents import SECTIONS
 from hmmdiv.report.exhibits import Made
 from hmmdiv.report.explorer import explorer_data
 from hmmdiv.report.findings import Finding, section_findings
+from hmmdiv.report.listing import unbroken
 from hmmdiv.report.used_settings import settings_listing, used_settings
 from hmmdiv.report.view import View
-from hmmdiv.report.wording import listed, number, span
+from hmmdiv.report.wording import number, span
 from hmmdiv.settings.names import folder_name
 
 PRINTED_WIDTH = 100
@@ -52,7 +53,7 @@ def page_html(study: View, made: list[Made], figures: Path) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"base64": _base64, "listed": listed, "number": number, "span": span}
+    environment.filters |= {"base64": _base64, "number": number, "span": span, "unbroken": unbroken}
     environment.globals |= {"study": study, "figures": figures, "printed_width": PRINTED_WIDTH}
     return environment.get_template("report.html").render(
         cautions=cautions(study.tables["corpus"]),
