@@ -6,15 +6,19 @@ import re
 import shutil
 
 import pytest
-from fake_study import PHONES, add_optional_tables, fake_study
+from fake_study import PHONES
+from made_up_tables import study_with_everything
+from matplotlib.image import imread
+from matplotlib.text import Text
 
 from hmmdiv.analysis.tables import read_table, rows_where
+from hmmdiv.report.drawing import named_figure
 from hmmdiv.report.exhibits import Made
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.page import page_html
 from hmmdiv.report.view import open_tables
 from hmmdiv.settings.report import ReportSettings
-from hmmdiv.study.stages import correlate, draw
+from hmmdiv.study.stages import draw
 
 pytestmark = pytest.mark.browser
 
@@ -42,18 +46,14 @@ def browser():
 def report(browser, tmp_path_factory):
     """A study with recipes, folds and diagnostics, and with markup and a formula in its names."""
     output = tmp_path_factory.mktemp("study")
-    study = fake_study(
+    study_with_everything(
         output,
         groups=["6", GROUP, FORMULA],
         phones=[*PHONES, *(f"{phone}2" for phone in PHONES), PHONE],
         recipes=[("default", 10), (RECIPE, 4)],
-        speakers=3,
         folds=2,
-        breakdown=["sex"],
         synthetic=True,
     )
-    correlate.run(output, study)
-    add_optional_tables(output)
     draw.run(output, ReportSettings(), threads=2)
     (output / "alone").mkdir()
     shutil.copy(output / "report.html", output / "alone")
@@ -114,8 +114,6 @@ def assert_reads(page, report, phone, other, **key):
 
 def contrast(page, selector):
     """WCAG's ratio between the lightest and darkest pixels of an element as it is painted."""
-    from matplotlib.image import imread
-
     pixels = imread(io.BytesIO(page.locator(selector).first.screenshot()))[..., :3]
     light = pixels**2.2 @ [0.2126, 0.7152, 0.0722]
     return (light.max() + 0.05) / (light.min() + 0.05)
@@ -163,6 +161,7 @@ def test_names_stay_text(visit):
 def test_one_choice_drives_the_page_through_back_forward_and_reloading(visit):
     page = visit()
     assert on_show(page) == ("6", "default")
+    assert page.locator("#recipe option").all_text_contents() == ["default", RECIPE]
     page.select_option("#group", GROUP)
     page.click("nav >> text=Phones")
     page.select_option("#recipe", RECIPE)
@@ -218,13 +217,18 @@ def test_the_keyboard_alone_opens_and_reads_the_matrix(visit, report):
     assert_reads(page, report, phones[2], phones[-2])
 
 
-def test_on_a_phone_lettering_is_legible_and_no_table_is_cut(visit):
+def test_on_a_phone_lettering_is_legible_and_no_table_is_cut(visit, report):
     page = visit(**PHONE_SCREEN)
     unfold(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.locator("header").bounding_box()["height"] < 844 / 7
-    # The smallest lettering is 6 points, and a PNG has 300 dots an inch.
-    assert min(each(page, "img", "6 / 72 * 300 * e.width / e.naturalWidth")) > 8.9
+    # A PNG has 300 dots an inch. Ticks are of 6 points, and the names of phones are smaller.
+    pixels_a_point = "300 / 72 * e.width / e.naturalWidth"
+    assert 6 * min(each(page, "img", pixels_a_point)) > 8.9
+    study = open_tables(report / "tables", ReportSettings())
+    texts = named_figure(study, "phone_accuracy").findobj(Text)
+    (scale,) = each(page, "img[alt*='accuracy against distance']", pixels_a_point)
+    assert scale * min(text.get_fontsize() for text in texts if text.get_text()) > 8.9
     assert min(each(page, "#rows span", "parseFloat(getComputedStyle(e).fontSize)")) >= 11
     assert max(each(page, "td, td span", "e.getBoundingClientRect().right")) <= 390
     assert set(each(page, "td span", "e.getClientRects().length")) == {1}

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 from fake_study import fake_study
+from made_up_tables import study_with_held_out
 
 from hmmdiv.analysis.tables import rows_where
 from hmmdiv.report.contents import SECTIONS
@@ -61,6 +62,16 @@ def test_a_test_only_group_is_named_with_the_models_that_suit_it(tmp_path):
     view = changed(view, "cross_groups", {"group": "7", "other": "greek"}, accuracy=95.0)
     assert "group greek is extra" in said(view, "Summary")
     assert "highest with the models of group 7, at 95.0%" in said(view, "Groups")
+
+
+def test_held_out_separability_is_explained_tempered_and_ranked_only_over_several_runs(tmp_path):
+    study_with_held_out(tmp_path, recipes=[("default", 9)], shares=[0.5])
+    view = open_tables(tmp_path / "tables", ReportSettings())
+    text = said(changed(view, "model_ranks", {"measure": "gadd"}, rho=0.25), "Divergence")
+    assert "along one training run is weak evidence. It is optimistic in group 6," in text
+    assert "rank correlation with accuracy is 0.25 for GADD" in text
+    assert "rank correlation" not in said(replace(view, recipes=["default"]), "Divergence")
+    assert "recipe" not in said(view, "Summary")
 
 
 def test_the_summary_has_few_numbers_and_spells_out_gadd_before_using_it(three):

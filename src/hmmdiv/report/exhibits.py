@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from matplotlib.text import Text
+
 from hmmdiv.files.whole import write_text
 from hmmdiv.report.contents import SECTIONS, Plot, Table
 from hmmdiv.report.drawing import draw_figure
@@ -27,6 +29,8 @@ class Made(NamedTuple):
     """Under figures/. A figure's first is its PNG."""
     listing: Listing | None = None
     inches: float = 0
+    least_points: float = 0
+    """The size of a figure's smallest lettering."""
 
 
 _jobs: list[tuple[str, Plot | Table, View]] = []
@@ -61,7 +65,8 @@ def _make(folder: Path, index: int) -> Made | None:
         files = [f"{stem}.{suffix}" for suffix in dict.fromkeys(["png", *view.settings.formats])]
         with styled(view.fonts.families):
             save_figure(figure, [folder / name for name in files])
-        return made(str(figure.get_label()), files, inches=figure.get_figwidth())
+        least = min(text.get_fontsize() for text in figure.findobj(Text) if text.get_text())
+        return made(str(figure.get_label()), files, None, figure.get_figwidth(), float(least))
     if (listing := exhibit.make(view)) is None or not listing.rows:
         return None
     listing = listing._replace(caption=". ".join([*view.marks, listing.caption]))

@@ -7,6 +7,7 @@ import pandas as pd
 from hmmdiv.analysis.jackknife import ALPHA
 from hmmdiv.analysis.tables import rows_where
 from hmmdiv.analysis.tracking import NEW_FEATURES, PAPER_R, PAPER_STEPS, headline
+from hmmdiv.report.cautions import HELD_OUT
 from hmmdiv.report.findings.support import broken, of_sound_groups, sound, where, why_unsound
 from hmmdiv.report.view import View
 from hmmdiv.report.wording import (
@@ -28,7 +29,6 @@ _CONTROLS = {
     "minus_inverse_iteration": "−1/iteration",
     "log_likelihood": "log-likelihood, the models' fit to their training speech",
 }
-_HELD_OUT = "held_out_separability"
 
 
 def _correlations(view: View, measure: str, *, whole: bool = True) -> pd.DataFrame:
@@ -159,11 +159,12 @@ def controls(view: View) -> Iterator[str]:
 
 def model_sets(view: View) -> Iterator[str]:
     """How measures rank the models of several training runs, which no dull curve can pass."""
-    held_out = not _correlations(view, _HELD_OUT).empty
+    held_out = not _correlations(view, HELD_OUT).empty
     if held_out:
         yield (
             "Held-out separability is how surely the models pick the right phone in speech that "
-            f"they were not trained on. Its r is {span(_correlations(view, _HELD_OUT)['r'], 2)}."
+            f"they were not trained on. Its r is {span(_correlations(view, HELD_OUT)['r'], 2)}, "
+            "which along one training run is weak evidence."
         )
     if held_out and view.has("held_out"):
         same = list(dict.fromkeys(view.rows("held_out", held_out="utterances")["group"]))
@@ -174,7 +175,7 @@ def model_sets(view: View) -> Iterator[str]:
     ranks = of_sound_groups(view, view.rows("model_ranks", base_recipe="")).dropna(subset="rho")
     found = [
         f"{span(rows['rho'], 2)} for {measure_label(measure)}"
-        for measure in ("gadd", _HELD_OUT, "log_likelihood", "train_hours")
+        for measure in ("gadd", HELD_OUT, "log_likelihood", "train_hours")
         if not (rows := rows_where(ranks, measure=measure)).empty
     ]
     if found:

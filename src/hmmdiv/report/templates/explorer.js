@@ -96,6 +96,8 @@ function explorer(choose) {
     menu.addEventListener("change", () => choose({ [menu.name]: menu.value }, "replaceState"));
   }
   part("ramp").style.background = `linear-gradient(to right, ${colours.map((c) => `rgb(${c})`)})`;
-  part("matrix-fold").open = new URLSearchParams(location.search).has("phone");
+  part("matrix-fold").open = [...new URLSearchParams(location.search).keys()].some(
+    (key) => controls.namedItem(key),
+  );
   return show;
 }
