@@ -129,6 +129,8 @@ class Layout:
         self.corpus = root / "corpus"
         self.utterances = self.corpus / "utterances.tsv"
         self.skipped = self.corpus / "skipped.tsv"
+        self.suspect = self.corpus / "suspect.tsv"
+        self.screening = self.corpus / "screening.tsv"
         self.groups = self.corpus / "groups.tsv"
         self.scoring_map = self.corpus / "scoring_map.tsv"
         self.recipe_maps = self.corpus / "recipe_maps.tsv"
