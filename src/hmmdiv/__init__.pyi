@@ -3,6 +3,7 @@ from .divergence.public import divergence_matrix as divergence_matrix
 from .divergence.public import global_divergence as global_divergence
 from .divergence.public import separability as separability
 from .errors import InputError as InputError
+from .errors import MisfitWarning as MisfitWarning
 from .features.cepstra import mfcc as mfcc
 from .interchange.hmmlearn_models import from_hmmlearn as from_hmmlearn
 from .model.hmm import Hmm as Hmm

@@ -1,4 +1,4 @@
-"""The error that users are meant to read."""
+"""The error and the warning that users are meant to read."""
 
 
 class InputError(ValueError):
@@ -6,3 +6,7 @@ class InputError(ValueError):
 
     Commands and stages print the message alone, with no traceback.
     """
+
+
+class MisfitWarning(UserWarning):
+    """A recording was aligned, but fits its transcript little better than it fits random phones."""

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from hmmdiv import InputError, load_models
 from hmmdiv.cli import app
+from hmmdiv.files.tsv import read_rows
 from hmmdiv.inference.bigram import uniform_bigram
 from hmmdiv.interchange.textgrid import write_textgrid
 from hmmdiv.model.model_set import SearchWeights
@@ -51,6 +52,43 @@ def test_textgrids_have_words_and_htks_phone_boundaries(run, tiny, tmp_path):
     assert [phone.label for phone in phones] == [row[2] for row in expected]
     htk_times = np.array([row[:2] for row in expected], float) / 1e7
     np.testing.assert_allclose([phone[:2] for phone in phones], htk_times + 0.0075)
+
+
+def test_the_table_has_the_textgrids_phones_and_keeps_a_formula_as_text(run):
+    models = load_models("models.npz")
+    renamed = {name.replace("S", "=S"): chain for name, chain in models.topologies.items()}
+    save_models(
+        replace(models, topologies=renamed, bigram=uniform_bigram(list(renamed))),
+        Path("models.npz"),
+    )
+    result = run("align", "in/a", "--text", "=S IY M | AA | M UW =S", "--phones")
+    assert (result.exit_code, result.stderr) == (0, "")
+    rows = list(read_rows(Path("aligned/take.phones.tsv")))
+    assert [(float(row["start"]), float(row["end"]), row["phone"]) for row in rows] == [
+        tuple(phone) for phone in tier("aligned/take.TextGrid", "phones")
+    ]
+    assert all(-5 < float(row["goodness"]) <= 0 for row in rows)
+    assert "\n'=S IY M\t'=S\t" in Path("aligned/take.phones.tsv").read_text()
+
+
+def test_a_recording_that_does_not_fit_is_named_and_still_aligned(run):
+    Path("in/a/take.txt").write_text("seam ah moose")
+    Path("in/b/take.txt").write_text("seam ah moose")
+    result = run("align", "in")
+    assert result.exit_code == 0
+    assert "b/take.wav: The recording does not fit" in result.stderr
+    assert "a/take.wav" not in result.stderr
+    assert len(tier("aligned/b/take.TextGrid", "words")) == 3
+
+
+def test_an_existing_table_is_kept_unless_asked(run):
+    mine = Path("in/a/take.phones.tsv")
+    mine.write_text("my notes")
+    arguments = ("align", "in/a", "--text", "seam", "--output", "in/a")
+    assert "take.phones.tsv exists" in str(run(*arguments).exception)
+    assert mine.read_text() == "my notes" and not Path("in/a/take.TextGrid").exists()
+    assert run(*arguments, "--overwrite").exit_code == 0
+    assert [row["phone"] for row in read_rows(mine)] == ["S", "IY", "M"]
 
 
 def test_one_bad_recording_is_named_and_the_others_are_aligned(run, tmp_path):

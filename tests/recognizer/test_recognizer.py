@@ -42,13 +42,21 @@ def test_phones_and_boundaries_are_hvites(htk, tiny):
     )
     assert htk.recognize(*audio) == [row[2] for row in decoded]
     table = htk.align(*audio, "Seem, ah, moose!")
-    assert list(table) == ["word", "phone", "start", "end"]
+    assert list(table) == ["word", "phone", "start", "end", "goodness"]
     assert table.word.tolist() == ["seem"] * 3 + ["ah"] + ["moose"] * 3
     assert table.phone.tolist() == [row[2] for row in aligned]
     htk_times = np.array([row[:2] for row in aligned], float) / 1e7
     np.testing.assert_allclose(table[["start", "end"]], htk_times + 0.0075)
     in_phones = htk.align(*audio, ["S", "IY", "M", "|", "AA", "|", "M", "UW", "S"], phones=True)
     assert in_phones.drop(columns="word").equals(table.drop(columns="word"))
+
+
+def test_another_recordings_transcript_is_aligned_with_a_warning(plain, takes):
+    own, other = takes["child"][:2]
+    assert plain.align(*own.audio, own.phones, phones=True).attrs["fit"] > 0.35
+    with pytest.warns(hmmdiv.MisfitWarning, match="does not fit"):
+        table = plain.align(*own.audio, other.phones, phones=True)
+    assert table.phone.tolist() == other.phones
 
 
 def test_features_are_made_at_the_models_rate_and_not_the_recordings(takes):

@@ -33,6 +33,7 @@ def test_a_damaged_file_is_named_and_made_again(finished, first_run, name):
         ("tables/confusions.tsv", {"correlate", "draw"}),
         ("figures/default/results.tex", {"draw"}),
         ("recipes/default/6/models/02.npz", {"recognize", "correlate", "draw"}),
+        ("corpus/suspect.tsv", {"screen_transcripts", "require_fit", "correlate", "draw"}),
         (STORE, set()),
     ],
 )

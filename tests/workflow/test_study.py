@@ -27,7 +27,7 @@ def test_the_folder_records_the_resolved_config_and_each_jobs_log_and_benchmark(
         {path.relative_to(output / name).with_suffix("") for path in runs.times(output / name)}
         for name in ("jobs", "logs", "benchmarks")
     )
-    assert len(jobs) == 12
+    assert len(jobs) == 14
     assert jobs == logs == benchmarks
 
 

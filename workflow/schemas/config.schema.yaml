@@ -234,6 +234,12 @@ $defs:
         description: Measure how frames depend on each other, in test speech and in the models.
         title: Dependence
         type: boolean
+      stop_on_wrong_transcripts:
+        default: true
+        description: Stop if most of a group's training or test recordings do not fit their transcripts.
+          `false` goes on, and still lists them. See [alignment.md](alignment.md).
+        title: Stop On Wrong Transcripts
+        type: boolean
     title: DiagnosticsSettings
     type: object
   DivergenceSettings:

@@ -28,7 +28,7 @@ SpeakerFolders = Annotated[
 def align(
     models: Models,
     audio: Audio,
-    output: Annotated[Path, typer.Option(help="The folder for the TextGrids.")] = Path("aligned"),
+    output: Annotated[Path, typer.Option(help="The folder to write in.")] = Path("aligned"),
     text: Annotated[
         str | None,
         typer.Option(help="What one recording says. Default: the transcript beside each."),
@@ -46,10 +46,10 @@ def align(
     channel: Channel = None,
     speaker_folders: SpeakerFolders = False,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace TextGrids that exist, but no transcript.")
+        bool, typer.Option("--overwrite", help="Replace files that exist, but no transcript.")
     ] = False,
 ) -> None:
-    """Write Praat TextGrids with word and phone tiers."""
+    """Write Praat TextGrids with word and phone tiers, and tables of phones with their goodness."""
     from hmmdiv.recognizer import textgrids
     from hmmdiv.recognizer.public import Recognizer
     from hmmdiv.recognizer.recordings import Faults, Recording, audio_files, with_recognizers
@@ -63,7 +63,8 @@ def align(
     targets = textgrids.textgrid_paths(audio, files, output)
     if text is None:
         textgrids.refuse_to_replace_transcripts(targets, tier)
-    if not overwrite and (existing := next(filter(Path.exists, targets.values()), None)):
+    outputs = [*targets.values(), *map(textgrids.table_beside, targets.values())]
+    if not overwrite and (existing := next(filter(Path.exists, outputs), None)):
         raise InputError(f"{existing} exists. Choose another --output, or add --overwrite.")
     faults, recordings = Faults(), []
     for path in files:
@@ -74,7 +75,9 @@ def align(
         textgrids.write_alignment(own, recording, targets[recording.path], faults, phones=phones)
         for recording, own in with_recognizers(recognizer, recordings, speaker_folders)
     )
-    print(f"Aligned {written} of {len(files)} recordings into {output}.")
+    print(f"Aligned {written} of {len(files)} recordings into {output}.", flush=True)
+    for doubt in faults.doubts:
+        print(f"Warning: {doubt}", file=sys.stderr)
     faults.raise_any(len(files))
 
 

@@ -1,6 +1,7 @@
 """`hmmdiv.Recognizer`."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from copy import copy
 from numbers import Real
@@ -14,10 +15,9 @@ from hmmdiv.adaptation.on_demand import AdaptingDataset
 from hmmdiv.adaptation.transforms import Transform, speaker_of, transformed
 from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import MAX_SECONDS
-from hmmdiv.errors import InputError
+from hmmdiv.errors import InputError, MisfitWarning
 from hmmdiv.features.audio import require_audible
 from hmmdiv.features.extraction import Features, extract_features
-from hmmdiv.inference.align import Aligner
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.given import (
     Transcript,
@@ -27,13 +27,14 @@ from hmmdiv.inference.given import (
     phone_text,
     prepared_mfccs,
 )
+from hmmdiv.inference.goodness import TranscriptJudge
 from hmmdiv.inference.scoring import Scorer, accuracy, scored_phones
 from hmmdiv.inference.search import decoder_of
 from hmmdiv.model.model_set import ModelSet, SearchWeights
 from hmmdiv.parallel import one_blas_thread
 from hmmdiv.recognizer.loading import load_models
 from hmmdiv.recognizer.pronouncer import Pronouncer
-from hmmdiv.recognizer.timing import TimedPhone, timed_phones
+from hmmdiv.recognizer.timing import TimedPhone, misfit, timed_phones
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.load import parse_sections
 
@@ -76,7 +77,7 @@ class Recognizer:
         self.models = models
         self.search = _search(models, bigram_weight, insertion_penalty)
         self._decoder = decoder_of(models, self.search)
-        self._aligner = Aligner(models)
+        self._judge = TranscriptJudge(models)
         lexicons = [lexicon] if isinstance(lexicon, str | os.PathLike) else lexicon
         self._pronouncer = Pronouncer(models, lexicons)
         self._speaker: Transform | None = None
@@ -129,27 +130,32 @@ class Recognizer:
     def align(
         self, samples: ArrayLike, rate: float, text: Transcript, *, phones: bool = False
     ) -> "pd.DataFrame":
-        """A row for each phone of `text`: word, phone, start and end, in seconds.
+        """A row for each phone of `text`: word, phone, start and end in seconds, and goodness.
 
-        With `phones`, the text is phones, with "|" between words.
+        With `phones`, the text is phones, with "|" between words. The table's `attrs["fit"]`
+        is the fit of the whole transcript, and a low one gives a `MisfitWarning`.
         """
         import pandas as pd
 
         rows = self.timed_phones(samples, rate, text, phones=phones)
-        return pd.DataFrame(rows).drop(columns="word_number")
+        if message := misfit(rows):
+            warnings.warn(message, MisfitWarning, stacklevel=2)
+        table = pd.DataFrame(rows).drop(columns=["word_number", "fit"])
+        table.attrs["fit"] = rows[0].fit
+        return table
 
     @one_blas_thread()
     def timed_phones(
         self, samples: ArrayLike, rate: float, text: Transcript, *, phones: bool = False
     ) -> list[TimedPhone]:
-        """The rows of `align` as named tuples, with each word's number in the transcript."""
+        """The rows of `align` as named tuples, with `word_number` and `fit`. Never warns."""
         words = self._pronouncer.words(phone_text(text, "text"), phones=phones)
         frames, positions = self._features(samples, rate).for_alignment()
-        if (alignment := self._aligner.align(frames, words)) is None:
+        if (alignment := self._judge.align(frames, words)) is None:
             raise InputError(
                 "The recording is too short for its transcript. Check that they belong together."
             )
-        return timed_phones(alignment.segments, words, positions, self.feature_settings.sample_rate)
+        return timed_phones(alignment, words, positions, self.feature_settings.sample_rate)
 
     @one_blas_thread()
     def recognize_features(

@@ -66,15 +66,17 @@ class Faults:
 
     def __init__(self) -> None:
         self._messages: dict[Path, list[str]] = {}
+        self.doubts: list[str] = []
+        """What the user should know of recordings that were not left out."""
 
     def add(self, path: Path, fault: object, interval: Interval = WHOLE) -> None:
         """Keep a message, with its place, and with the commands' options for a study's settings."""
         message = str(fault).replace("corpus.tier", "--tier").replace("corpus.channel", "--channel")
-        if interval.start is not None:
-            message = f"{path}, at {interval.start:g} s: {message.removeprefix(f'{path}: ')}"
-        elif not message.startswith(str(path)):
-            message = f"{path}: {message}"
-        self._messages.setdefault(path, []).append(message)
+        self._messages.setdefault(path, []).append(_placed(message, path, interval))
+
+    def doubt(self, path: Path, message: str, interval: Interval) -> None:
+        """Keep a message that is no error, with its place."""
+        self.doubts.append(_placed(message, path, interval))
 
     @contextmanager
     def kept(self, path: Path, interval: Interval = WHOLE) -> Iterator[None]:
@@ -90,6 +92,12 @@ class Faults:
             count = f"{len(self._messages)} of {recordings} recordings"
             lines = (line for messages in self._messages.values() for line in messages)
             raise InputError("\n".join([f"{count} were left out, in whole or in part.", *lines]))
+
+
+def _placed(message: str, path: Path, interval: Interval) -> str:
+    if interval.start is not None:
+        return f"{path}, at {interval.start:g} s: {message.removeprefix(f'{path}: ')}"
+    return message if message.startswith(str(path)) else f"{path}: {message}"
 
 
 def audio_files(given: Sequence[Path]) -> list[Path]:

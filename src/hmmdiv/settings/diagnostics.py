@@ -22,3 +22,8 @@ class DiagnosticsSettings(Section):
         False,
         description="Measure how frames depend on each other, in test speech and in the models.",
     )
+    stop_on_wrong_transcripts: bool = Field(
+        True,
+        description="Stop if most of a group's training or test recordings do not fit their "
+        "transcripts. `false` goes on, and still lists them. See [alignment.md](alignment.md).",
+    )

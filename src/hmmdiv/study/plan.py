@@ -14,6 +14,7 @@ from hmmdiv.study import resources
 from hmmdiv.study.jobs import Job, Step
 from hmmdiv.study.layout import Layout
 from hmmdiv.study.recipe_plan import RecipePlan
+from hmmdiv.study.screening_plan import screening_steps
 
 
 class Plan:
@@ -47,6 +48,9 @@ class Plan:
             RecipePlan(study, recipe, self.sizes, self.stores[recipe.features.store_name][1])
             for recipe in study.recipes
         ]
+        self.screen, self.require_fit = screening_steps(
+            study, self.sizes, self.stores[study.recipes[0].features.store_name][1]
+        )
         self._iterations = sum(recipe.training.iterations for recipe in study.recipes)
         self.correlate = self._correlate()
         self.draw = self._draw()
@@ -101,7 +105,10 @@ class Plan:
             "Correlating GADD with accuracy",
             {"output": self.layout.root, "study": settings},
             lambda _: resources.correlating(sizes, self._iterations),
-            needs=lambda _: [job for recipe in self.recipes for job in recipe.last_jobs()],
+            needs=lambda _: [
+                Job(self.require_fit),
+                *(job for recipe in self.recipes for job in recipe.last_jobs()),
+            ],
             inputs=lambda _: [path for recipe in self.recipes for path in recipe.tables()],
             also=version("hmmdiv"),  # The tables record it.
             gathers=True,
