@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.workflow import Study
+from benchmarks.workflow import FEATURES, Study
 from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import Split, Utterance, Word, read_manifest
 from hmmdiv.features.store import FeatureStore
 from hmmdiv.inference.align import Aligner
 from hmmdiv.inference.dataset import Dataset, FramesInMemory
 from hmmdiv.model.model_set import ModelSet
-from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.recipe import TrainingSettings
 from hmmdiv.symbols import NON_SPEECH
 
@@ -30,8 +29,7 @@ class Clip(NamedTuple):
 
 def read_clips(study: Study, split: Split, seconds: float = np.inf) -> list[Clip]:
     """One side of the study's typical group, up to so many seconds."""
-    features = FeatureSettings()
-    store = FeatureStore(study.results.features(features), features)
+    store = FeatureStore(study.results.features(FEATURES), FEATURES)
     clips = []
     for utterance in read_manifest(study.results.utterances, study.typical_cell().group):
         if utterance.split == split and seconds > 0:

@@ -11,10 +11,15 @@ from typing import Any, NamedTuple
 from benchmarks.processes import Usage, run
 from benchmarks.setting import ROOT, Setting
 from hmmdiv.files.tsv import read_rows
+from hmmdiv.settings.features import FeatureSettings
+from hmmdiv.settings.recipe import USUAL_WEIGHTS
 from hmmdiv.study.layout import Experiment, Layout
 
 SNAKEMAKE = (sys.executable, "-m", "snakemake")
 RECIPE = "default"
+
+FEATURES = FeatureSettings(trim_silence=False)
+"""HCopy's frames. Trimming would leave a fifth fewer to score than the peers have."""
 
 # Bash reads the file that BASH_ENV names before each job, so the workflow runs unchanged.
 _JOB_TIMER = """started=$EPOCHREALTIME
@@ -110,6 +115,17 @@ def study_config(setting: Setting, **changes: Any) -> dict[str, Any]:
     return {"corpus": corpus, "groups": setting.options.groups, **changes}
 
 
+def plain_config(setting: Setting, **changes: Any) -> dict[str, Any]:
+    """The study that HTK's recipe also does: every frame, given weights and one training."""
+    return study_config(
+        setting,
+        features=FEATURES.model_dump(exclude_defaults=True),
+        recognition=USUAL_WEIGHTS,
+        divergence={"held_out": False},
+        **changes,
+    )
+
+
 def short_config(setting: Setting) -> dict[str, Any]:
     """A small study that calls every kernel of the default one, from several jobs."""
     groups = setting.options.groups[:2]
@@ -121,10 +137,10 @@ def fill_caches(setting: Setting) -> None:
     Study(setting.fresh("warm-up")).run(short_config(setting))
 
 
-def default_study(setting: Setting) -> Study:
+def plain_study(setting: Setting) -> Study:
     """The study whose features and models other parts use: the last one, if it still applies."""
     study = Study(setting.work / "study")
-    config = {**study_config(setting), "output": str(study.results.root)}
+    config = {**plain_config(setting), "output": str(study.results.root)}
     if not study.results.report.exists() or json.loads(study.config.read_text()) != config:
         fill_caches(setting)
         Study(setting.fresh("study")).run(config)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.setting import Setting
 from benchmarks.table import Check, Row, duration
-from benchmarks.workflow import Study, default_study, study_config
+from benchmarks.workflow import Study, plain_config, plain_study
 
 STAGES = {"extract_features": "Features", "train": "Training", "recognize": "Recognition"}
 LEAST_GAIN = 1.8
@@ -15,10 +15,10 @@ SLACK = 1.05
 
 def measure(setting: Setting) -> Iterator[Row]:
     """The whole corpus as one group, by the wall time of the workflow's jobs."""
-    small_groups = default_study(setting).jobs()
+    small_groups = plain_study(setting).jobs()
     one, two = Study(setting.fresh("one-core")), Study(setting.fresh("two-cores"))
     for cores, study in enumerate((one, two), start=1):
-        study.run(study_config(setting, groups=["0-99"]), cores)
+        study.run(plain_config(setting, groups=["0-99"]), cores)
     same = one.cells[0].hypotheses.read_bytes() == two.cells[0].hypotheses.read_bytes()
     check = Check("same hypotheses" if same else "hypotheses differ", same)
     for stage, name in STAGES.items():

@@ -10,7 +10,7 @@ import soundfile
 from benchmarks.processes import cpu_a_call
 from benchmarks.setting import Setting
 from benchmarks.table import Check, Row, difference, race
-from benchmarks.workflow import default_study
+from benchmarks.workflow import plain_study
 from hmmdiv import mfcc
 from hmmdiv.arrays import Float32Array
 from hmmdiv.corpus.manifest import read_manifest
@@ -22,7 +22,7 @@ FILES = 200
 
 def measure(setting: Setting) -> Iterator[Row]:
     """Both inside this process, so librosa's seconds of imports are not counted."""
-    utterances = read_manifest(default_study(setting).results.utterances)
+    utterances = read_manifest(plain_study(setting).results.utterances)
     files = [u.audio for u in utterances[:: max(1, len(utterances) // FILES)]]
 
     def ours(convention: Convention) -> list[Float32Array]:

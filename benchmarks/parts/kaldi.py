@@ -22,7 +22,7 @@ from benchmarks.processes import Usage, run
 from benchmarks.setting import Setting
 from benchmarks.speech import ITERATIONS, Clip, read_clips, speech_of
 from benchmarks.table import Check, Row, race
-from benchmarks.workflow import default_study, rerun
+from benchmarks.workflow import plain_study, rerun
 from hmmdiv import ModelSet, load_models
 from hmmdiv.inference.scoring import scored_phones
 from hmmdiv.settings.features import STATICS
@@ -82,7 +82,7 @@ class _Kaldi:
 
 def measure(setting: Setting) -> Iterator[Row]:
     """Kaldi trains on our features, and recognises them with our models of every iteration."""
-    study, kaldi = default_study(setting), _Kaldi(setting)
+    study, kaldi = plain_study(setting), _Kaldi(setting)
     cell, test = study.typical_cell(), read_clips(study, "test")
     final = load_models(cell.models(ITERATIONS))
     references, heard = read_references(study.results, cell), read_hypotheses(cell, ITERATIONS)

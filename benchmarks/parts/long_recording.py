@@ -12,7 +12,7 @@ from benchmarks.processes import cpu_a_call
 from benchmarks.setting import Setting
 from benchmarks.speech import ITERATIONS, Clip, joined, read_clips, speech_of
 from benchmarks.table import Check, Row, duration, memory
-from benchmarks.workflow import Study, default_study
+from benchmarks.workflow import FEATURES, Study, plain_study
 from hmmdiv import ModelSet, load_models
 from hmmdiv.inference.align import Aligner
 from hmmdiv.inference.posteriors import TranscribedDataset
@@ -27,14 +27,14 @@ SECONDS = 300
 def measure(setting: Setting) -> Iterator[Row]:
     """In a new process, whose peak memory is that of this work alone."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        yield from pool.submit(_rows, default_study(setting)).result()
+        yield from pool.submit(_rows, plain_study(setting)).result()
 
 
 def _rows(study: Study) -> list[Row]:
     clips = read_clips(study, "train", SECONDS)
     whole = joined(clips)
     trained = load_models(study.typical_cell().models(ITERATIONS))
-    flat = flat_start(TranscribedDataset(speech_of(clips)), RecipeSections())
+    flat = flat_start(TranscribedDataset(speech_of(clips)), RecipeSections(features=FEATURES))
     rows = []
     for name, models in (("from the flat start", flat), ("at 8 Gaussians", trained)):
         (long, fit), (short, separate) = (_iterate(models, each) for each in ([whole], clips))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from benchmarks.memory import peaks_by_stage
 from benchmarks.setting import Setting
 from benchmarks.table import Check, Row, duration, memory
-from benchmarks.workflow import Study, default_study
+from benchmarks.workflow import Study, plain_study
 from hmmdiv.corpus.manifest import Utterance, read_manifest
 from hmmdiv.files.tsv import write_rows
 
@@ -28,7 +28,7 @@ class _Run(NamedTuple):
 
 def measure(setting: Setting) -> Iterator[Row]:
     """Every job of the workflow, from reading the corpus to the report."""
-    utterances = read_manifest(default_study(setting).results.utterances)
+    utterances = read_manifest(plain_study(setting).results.utterances)
     small, large = (_run(setting, utterances, copies) for copies in (1, COPIES))
     work = f"Study of one group of {large.hours:.0f} hours, {len(MIXTURES)} iterations"
     growths = {stage: large.cpu[stage] / small.cpu[stage] for stage in large.cpu}

@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.processes import run
 from benchmarks.setting import ROOT, Setting
 from benchmarks.table import Check, Row, deadline, duration
-from benchmarks.workflow import SNAKEMAKE, Study, default_study, short_config
+from benchmarks.workflow import SNAKEMAKE, Study, plain_study, short_config
 
 
 def measure(setting: Setting) -> Iterator[Row]:
@@ -20,7 +20,7 @@ def measure(setting: Setting) -> Iterator[Row]:
 
     (folder / "Snakefile").write_text('rule all:\n    output: touch("done")\n')
     own = _least_wall([*SNAKEMAKE, "--dry-run"], folder)
-    study = default_study(setting)
+    study = plain_study(setting)
     for work, snakemake, place in (
         ("the demo", [*SNAKEMAKE, "--snakefile", ROOT / "Snakefile"], folder),
         (f"a finished study of {study.hours:.1f} hours", study.command, study.folder),

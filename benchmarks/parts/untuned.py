@@ -12,7 +12,7 @@ from benchmarks.processes import cpu_a_call
 from benchmarks.setting import Setting
 from benchmarks.speech import ITERATIONS, Clip, lengthened, read_clips, shortened, speech_of
 from benchmarks.table import Row, difference, race
-from benchmarks.workflow import default_study
+from benchmarks.workflow import FEATURES, plain_study
 from hmmdiv import ModelSet, load_models
 from hmmdiv.corpus.manifest import Word
 from hmmdiv.inference.posteriors import TranscribedDataset
@@ -31,7 +31,7 @@ CHECK_EVERY = 12
 
 def measure(setting: Setting) -> Iterator[Row]:
     """Each case changes one thing, and trains models of its own for both sides to use."""
-    study = default_study(setting)
+    study = plain_study(setting)
     train, test = read_clips(study, "train", TRAIN_SECONDS), read_clips(study, "test", TEST_SECONDS)
     trained = load_models(study.typical_cell().models(ITERATIONS))
 
@@ -40,7 +40,8 @@ def measure(setting: Setting) -> Iterator[Row]:
     yield from _case(setting, "32 Gaussians", train, test, gaussians=32)
     yield from _case(setting, "5 states", train, test, model={"states": 5})
     train_13, test_13 = ([Clip(u, x[:, :STATICS].copy()) for u, x in s] for s in (train, test))
-    yield from _case(setting, "13 features", train_13, test_13, features={"deltas": 0})
+    statics = FEATURES.model_copy(update={"deltas": 0})
+    yield from _case(setting, "13 features", train_13, test_13, features=statics)
     yield from _case(setting, "150 phones", _with_phones(train, 150), test)
     short_train, short_test = (list(shortened(side, 0.5, trained)) for side in (train, test))
     yield from _case(setting, "Half-second utterances", short_train, short_test)
@@ -58,7 +59,8 @@ def _case(
     taught_by: Sequence[Clip] | None = None,
     **sections: Any,
 ) -> Iterator[Row]:
-    models = _trained(taught_by or train, RecipeSections(**sections), gaussians)
+    recipe = RecipeSections(**{"features": FEATURES} | sections)
+    models = _trained(taught_by or train, recipe, gaussians)
     htk = Htk(setting.options.htk, setting.fresh("untuned"), models)
 
     data, sample = TranscribedDataset(speech_of(train)), train[::CHECK_EVERY]
