@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.signal import butter, lfilter
 
 from hmmdiv import global_divergence, mfcc
 from hmmdiv.corpus.manifest import Utterance, Word
@@ -118,6 +119,42 @@ def test_a_long_pause_is_shortened_and_a_distant_speaker_after_it_is_kept():
     assert np.count_nonzero((positions > first) & (positions < end)) < 70
     alone = extract_features(far, RATE, DEFAULT).positions
     assert np.isin(alone[20:-20] + end, positions).all()
+
+
+@pytest.mark.parametrize("convention", ["htk", "librosa"])
+@pytest.mark.parametrize("seconds", [0.06, 0.25])
+def test_a_knock_far_louder_than_the_speech_leaves_its_frames(convention, seconds):
+    settings = FeatureSettings(convention=convention, deltas=0)
+    for samples, _ in sentences()[::6]:
+        knock = np.random.default_rng(0).normal(0, 10 * samples.max(), round(seconds * RATE))
+        room = silence("room", samples, 1)
+        plain = extract_features(np.r_[samples, room] / 20, RATE, settings)
+        knocked = extract_features(np.r_[samples, room, knock, room] / 20, RATE, settings)
+        _, before, after = np.intersect1d(plain.positions, knocked.positions, return_indices=True)
+        assert len(before) > 0.97 * len(set(plain.positions))
+        moved = np.median(knocked.frames[after] - plain.frames[before], axis=0)
+        assert np.abs(moved / plain.frames.std(axis=0)).mean() < 0.5
+
+
+def test_a_single_short_word_is_not_taken_for_a_knock():
+    samples = sentences()[0][0]
+    middle = np.abs(samples).argmax()
+    audio = np.r_[silence("room", samples, 2), 20 * samples[middle - 1600 : middle + 1600]]
+    audio = np.r_[audio, silence("room", samples, 2)] / 20
+    frames, positions = extract_features(audio, RATE, DEFAULT)
+    assert 200 in positions
+    assert len(positions) < 70
+    word = frames[(positions >= 200) & (positions < 218), :12]
+    assert np.abs(word.mean(axis=0)).mean() < 0.5 * np.abs(frames[:10, :12].mean(axis=0)).mean()
+
+
+def test_a_hiss_with_no_voice_is_kept_beside_a_faint_thump():
+    rng = np.random.default_rng(0)
+    audio = lfilter([1e-3], [1, -0.95], rng.normal(size=3 * RATE))
+    high_pass = butter(6, 4000, "highpass", fs=RATE)
+    audio[20000:28000] += lfilter(*high_pass, rng.normal(0, 0.1, 8000))
+    audio[3000:6000] += 0.02 * np.sin(0.1 * np.arange(3000)) + audio[3000:6000] * 4
+    assert np.isin(np.arange(125, 173), extract_features(audio, RATE, DEFAULT).positions).all()
 
 
 def test_tightly_cut_speech_keeps_every_frame_and_gains_a_margin_that_no_phone_is_aligned_to():

@@ -17,6 +17,11 @@ Mask = NDArray[np.bool_]
 
 SMOOTHING = 11
 """A median over this many frames ignores a click, and follows the shortest vowel."""
+KNOCK_FRAMES, KNOCK_RISE, KNOCK_RISE_APART = 40, 20, 15
+"""A knock is this far above the level that so many frames reach, or less if it stands apart from
+the speech. A sentence's loudest syllable is typically 4 dB above, and very rarely 15."""
+SYLLABLE_FRAMES, SYLLABLE_RISE = 151, 8
+"""Syllables rise at least this far, and fall again within so many frames. Room noise does not."""
 BACKGROUND_FRAMES = 301
 """The background is the level that a stretch of this many frames stays above."""
 VOICE_CHANNELS = slice(1, 10)
@@ -58,7 +63,7 @@ def trimmed(statics: Float32Array, convention: Convention) -> tuple[Float32Array
     is_trimmed = np.abs(_speech_mean(statics[_loud(level)], convention)).max() < _ROUNDING
     if is_trimmed or digital.all():
         return statics, np.arange(len(statics))
-    peak = _smoothed(level[~digital]).max()
+    peak = _peak(_smoothed(level[~digital]))
     muted = _with_straddling_ends(digital | (level < peak - MUTED_RANGE))
     background = _background(statics[~muted], peak, convention)
 
@@ -88,8 +93,25 @@ def levels(
     return result
 
 
+def _peak(smoothed: Float64Array) -> float:
+    """The highest level of the speech, which a knock may pass."""
+    highest = float(smoothed.max())
+    if len(smoothed) < KNOCK_FRAMES:
+        return highest
+    sustained = float(np.partition(smoothed, -KNOCK_FRAMES)[-KNOCK_FRAMES])
+    if highest - sustained <= KNOCK_RISE_APART:
+        return highest
+    sounds, _ = ndimage.label(smoothed > sustained - LOUD_RANGE)
+    is_apart = np.sum(sounds == sounds[smoothed.argmax()]) <= KNOCK_FRAMES
+    # A single word is brief and far louder than its room too, but has no syllables under it.
+    under = smoothed < sustained + SYLLABLE_RISE
+    is_over_speech = np.sum(_rise(smoothed, SYLLABLE_FRAMES)[under] > SYLLABLE_RISE) >= KNOCK_FRAMES
+    is_knock = is_over_speech and (is_apart or highest - sustained > KNOCK_RISE)
+    return sustained if is_knock else highest
+
+
 def _loud(level: Float64Array) -> Mask:
-    loud: Mask = level >= _smoothed(level).max() - LOUD_RANGE
+    loud: Mask = level >= _peak(_smoothed(level)) - LOUD_RANGE
     return loud
 
 
@@ -126,14 +148,19 @@ def _background(audible: Float32Array, peak: float, convention: Convention) -> F
 
 def _speech(statics: Float32Array, convention: Convention) -> Mask:
     voice = _smoothed(levels(statics, convention, VOICE_CHANNELS))
-    under_peak, rise = voice.max() - voice, _rise(voice)
+    level = _smoothed(levels(statics, convention))
+    under_peak, rise = voice[level <= _peak(level)].max() - voice, _rise(voice)
     voiced: Mask = np.logical_or.reduce(
         [(under_peak <= most) & (rise > least) for most, least in VOICE_THRESHOLDS]
     )
     if len(voice) >= BACKGROUND_FRAMES:
         voiced &= ~_repeating(voice) | (under_peak <= REPEATING_UNDER_PEAK)
-    audible = _rise(_smoothed(levels(statics, convention))) > CONSONANT_RISE
-    return voiced | (audible & _within(voiced, CONSONANT_FRAMES))
+    audible = _rise(level) > CONSONANT_RISE
+    speech: Mask = voiced | (audible & _within(voiced, CONSONANT_FRAMES))
+    if not speech[level.argmax()]:
+        # A hiss such as "sss" has no voice, and a faint thump elsewhere may have passed for one.
+        speech |= audible & (level >= level.max() - LOUD_RANGE)
+    return speech
 
 
 def _repeating(level: Float64Array) -> Mask:
@@ -148,10 +175,10 @@ def _smoothed(level: Float64Array) -> Float64Array:
     return np.asarray(ndimage.median_filter(level, SMOOTHING, mode="mirror"))
 
 
-def _rise(level: Float64Array) -> Float64Array:
+def _rise(level: Float64Array, frames: int = BACKGROUND_FRAMES) -> Float64Array:
     """Above the background, which is a morphological opening: it follows a change of room."""
-    lowest = ndimage.minimum_filter1d(level, BACKGROUND_FRAMES, mode="nearest")
-    return np.asarray(level - ndimage.maximum_filter1d(lowest, BACKGROUND_FRAMES, mode="nearest"))
+    lowest = ndimage.minimum_filter1d(level, frames, mode="nearest")
+    return np.asarray(level - ndimage.maximum_filter1d(lowest, frames, mode="nearest"))
 
 
 def _within(chosen: Mask, frames: int) -> Mask:
