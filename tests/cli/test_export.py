@@ -2,6 +2,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -84,6 +85,16 @@ def test_a_studys_features_and_hypotheses_are_those_of_the_models_cell(study, ti
     assert (out / f"features/{names['../u 4']}.mfc").read_bytes() == (tiny / "u4.mfc").read_bytes()
     assert (out / "reference.trn").read_text() == "9 %7B %40 (s002_u00003)\nnan (s003_u00005)\n"
     assert list(load_models(out / "models.mmf")) == NAMES
+
+
+@pytest.mark.parametrize("trim", [True, False])
+def test_an_export_says_whether_its_frames_were_trimmed(study, tmp_path, trim):
+    models = replace(load_models(study), features=FeatureSettings(trim_silence=trim))
+    save_models(models, tmp_path / "alone.npz")
+    said = CliRunner().invoke(app, ["export", str(tmp_path / "alone.npz"), str(tmp_path / "out")])
+    assert ("trim_silence: false" in said.stdout) == trim
+    assert ('<HMMSETID> "trimmed' in (tmp_path / "out/models.mmf").read_text()) == trim
+    assert load_models(tmp_path / "out/models.mmf").parameter_kind == "MFCC_0_D_A_Z"
 
 
 def test_the_network_holds_the_decoders_grammar(study, tmp_path):

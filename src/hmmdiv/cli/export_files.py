@@ -14,12 +14,17 @@ from hmmdiv.files.whole import write_text
 from hmmdiv.inference.dataset import Dataset
 from hmmdiv.inference.loop import phone_loop
 from hmmdiv.interchange import htk_recogniser
-from hmmdiv.interchange.feature_kinds import parameter_kind
+from hmmdiv.interchange.feature_kinds import is_trimmed, parameter_kind
 from hmmdiv.interchange.htk_features import write_features
 from hmmdiv.interchange.scoring_files import write_mlf, write_trn
 from hmmdiv.model.model_set import Bigram, ModelSet, SearchWeights
 from hmmdiv.recognizer.loading import load_models
 from hmmdiv.settings.recipe import USUAL_WEIGHTS
+
+_TRIMMED = """\
+# These models were trained on frames near speech, less the speech's mean. The exported features
+# are such frames, so times in them are not the recordings'. HCopy's features keep all silence:
+# for models that match those, train with features.trim_silence: false."""
 
 
 def export(path: Path, folder: Path, phones: Path | None, *, features: bool) -> list[str]:
@@ -38,6 +43,8 @@ def export(path: Path, folder: Path, phones: Path | None, *, features: bool) -> 
 def _write(folder: Path, models: ModelSet, origin: Origin | None, features: bool) -> Iterator[str]:
     htk_recogniser.write_models(folder / "models.mmf", models)
     htk_recogniser.write_list(folder / "models.list", list(models))
+    if is_trimmed(models):
+        yield _TRIMMED
     if models.bigram is None:
         yield "# These models have no bigram, so there is no network."
         return

@@ -16,6 +16,11 @@ def parameter_kind(models: ModelSet) -> str:
     return f"MFCC_0{'_D_A'[: 2 * models.features.deltas]}_Z"
 
 
+def is_trimmed(models: ModelSet) -> bool:
+    """Whether the set's frames were trimmed of silence, which no parameter kind can say."""
+    return models.features is not None and models.features.trim_silence
+
+
 def require_same_kind(first: ModelSet, second: ModelSet) -> None:
     """Refuse sets from different front ends, such as Kaldi's and HTK's with 39 features each."""
     if first.features and second.features:

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmmdiv.arrays import Float64Array
 from hmmdiv.files.whole import written_whole
-from hmmdiv.interchange.feature_kinds import parameter_kind
+from hmmdiv.interchange.feature_kinds import is_trimmed, parameter_kind
 from hmmdiv.interchange.htk_names import quoted
 from hmmdiv.model.hmm import shortfall
 from hmmdiv.model.model_set import ModelSet
@@ -57,6 +57,8 @@ def _model_lines(models: ModelSet) -> Iterator[str]:
     features = models.mixtures.means.shape[2]
     yield f"~o <STREAMINFO> 1 {features} <VECSIZE> {features}"
     yield f"<NULLD> <{parameter_kind(models)}> <DIAGC>"
+    if is_trimmed(models):
+        yield '<HMMSETID> "trimmed-silence-speech-mean"'
     if models.variance_floor is not None:
         yield f'~v "varFloor1"\n<VARIANCE> {features}\n{_numbers(models.variance_floor)}'
     uses = Counter(state for each in models.topologies.values() for state in each.states.tolist())
