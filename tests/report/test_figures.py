@@ -10,7 +10,7 @@ from hmmdiv.report.figures.cells import show_matrix
 from hmmdiv.report.figures.grids import grid
 from hmmdiv.report.listing import Listing
 from hmmdiv.report.phonetic_order import phonetic_order
-from hmmdiv.report.style import DPI, ONE_COLUMN, TWO_COLUMNS
+from hmmdiv.report.style import DPI, ONE_COLUMN, TWO_COLUMNS, save_figure, styled
 
 GROUP, PHONE = "<b>&amp;$a_b$", "</script>&$_x$"
 
@@ -61,6 +61,24 @@ def test_phone_labels_are_legible_and_do_not_touch(count, side):
     assert min(label.get_size() for label in labels) >= 5
     boxes = [label.get_window_extent().padded(-1) for label in labels]
     assert {box.count_overlaps(boxes) for box in boxes} == {1}
+
+
+@pytest.mark.parametrize("count", [20, 50])
+def test_a_figure_saved_with_lightened_ticks_has_the_pixels_of_one_with_real_ticks(tmp_path, count):
+    names = [f"p{index}" for index in range(count)]
+    names[4], names[6] = "WWWW", "$x$"
+    with styled(["DejaVu Sans"]):
+        figures = []
+        for _ in range(2):
+            figure, (axes,) = grid("", 3, 3)
+            show_matrix(axes, np.eye(count), (names, names), "Blues", Normalize(0, 1), 2.8)
+            axes.set_xlabel("Recognised")
+            figures.append(figure)
+        figures[0].savefig(tmp_path / "real.png")
+        save_figure(figures[1], [tmp_path / "light.png"])
+    assert len(figures[1].axes[0].get_xticks()) == 3
+    with Image.open(tmp_path / "real.png") as real, Image.open(tmp_path / "light.png") as light:
+        np.testing.assert_array_equal(real, light)
 
 
 def test_a_long_name_loses_its_middle(study):

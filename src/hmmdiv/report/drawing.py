@@ -72,7 +72,10 @@ def _key(figure: Figure, view: View) -> str:
     """A sentence on the names that this figure shows as numbers, if there are any."""
     if not view.fonts.stand_ins:
         return ""
-    shown = set(re.findall(r"#\d+", " ".join(text.get_text() for text in figure.findobj(Text))))
+    # Ticks have no text until they are asked for it.
+    axes = [axis for one in figure.axes for axis in (one.xaxis, one.yaxis)]
+    ticks = [label for axis in axes for label in axis.get_ticklabels(which="both")]
+    shown = set(re.findall(r"#\d+", " ".join(t.get_text() for t in ticks + figure.findobj(Text))))
     key = [
         f"{number} is {name}" for name, number in view.fonts.stand_ins.items() if number in shown
     ]

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib import style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from hmmdiv.files.whole import written_whole
+from hmmdiv.report.light_ticks import lighten_ticks
 
 # A journal's column widths in inches, and sizes of text in points.
 ONE_COLUMN, TWO_COLUMNS = 3.35, 7.0
@@ -57,7 +59,15 @@ def styled(families: list[str]) -> AbstractContextManager[None]:
 
 
 def save_figure(figure: Figure, paths: Iterable[Path]) -> None:
-    """Write the formats that the suffixes name, the same bytes every time. Call it `styled`."""
+    """Write the formats that the suffixes name, the same bytes every time. Call it `styled`.
+
+    The figure is not meant to be changed afterwards.
+    """
+    # With one canvas, the layout and the PNG file share their measurements of text.
+    FigureCanvasAgg(figure)
+    for axes in figure.axes:
+        lighten_ticks(axes.xaxis)
+        lighten_ticks(axes.yaxis)
     # Left to `savefig`, the layout would be made again for each file, with a further drawing.
     if engine := figure.get_layout_engine():
         engine.execute(figure)

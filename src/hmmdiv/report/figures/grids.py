@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import FixedLocator, MaxNLocator
+from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator
 
 from hmmdiv.report.cautions import about_sizes
 from hmmdiv.report.looks import Look, ordered_looks
@@ -120,11 +121,16 @@ def name_ticks(axis: Axis, names: Sequence[str], length: float) -> float:
     depth = max(widths, default=0) if upright or not across else size / 72
     axis.set_tick_params("minor", **TICKS)
     axis.set_tick_params("both", labelsize=size, rotation=90 * upright)
-    for tier in range(tiers):
-        places = range(tier, len(names), tiers)
-        axis.set_ticks(places, names[tier::tiers], minor=bool(tier), parse_math=False)
+    # Unlike `set_ticks`, these make no tick until it is drawn.
+    named = FuncFormatter(partial(_name_at, dict(enumerate(names))))
+    axis.set(major_locator=FixedLocator(range(0, len(names), tiers)), major_formatter=named)
     if tiers > 1:
+        axis.set(minor_locator=FixedLocator(range(1, len(names), 2)), minor_formatter=named)
         axis.set_tick_params(which="minor", length=72 * depth + 4, color="#d4d4d4")
+    if "$" in "".join(names):
+        # A tick that was made later, under a user's settings, would take it for mathematics.
+        for label in axis.get_ticklabels(which="both"):
+            label.set_parse_math(False)
     return tiers * depth
 
 
@@ -159,6 +165,10 @@ def add_note(axes: Axes, text: str, *, top: bool = True) -> None:
     """Write small text in the top or bottom right corner."""
     y, edge = (1, "top") if top else (0.02, "bottom")
     axes.text(1, y, text, size=SMALL, ha="right", va=edge, transform=axes.transAxes)
+
+
+def _name_at(names: dict[float, str], place: float, _: object) -> str:
+    return names.get(place, "")
 
 
 def _width(text: str, size: float) -> float:

@@ -20,6 +20,8 @@ ADD_COLOURS = "cividis"
 
 # More phones than these need the width of two columns for one matrix.
 _FEW_PHONES, _FEW_WITH_COUNTS = 45, 16
+_WRITTEN = 5
+"""The least percentage that is written in a cell."""
 
 
 def add_matrices(view: View) -> Figure:
@@ -77,13 +79,16 @@ def held_out_matrix(view: View) -> Figure:
     tokens = dict(zip(rows["phone"], rows["tokens"], strict=True))
     caption = (
         f"The mean probability that each phone's model gets on the held-out tokens of each phone, "
-        f"in group {view.group} after iteration {view.last_iteration}, on a square-root scale. A "
-        "row's number of tokens is in brackets, and rows of few tokens say little."
+        f"in group {view.group} after iteration {view.last_iteration}, on a square-root scale. "
+        f"Those from {_WRITTEN}% up are written, if there is room. "
+        "A row's number of tokens is in brackets, and rows of few tokens say little."
         + about_held_out(view)
     )
     names = [f"{view.label(p)} ({number(tokens[p])})" for p in said], view.labels(models)
-    shares, norm = {view.title: 100 * wide.to_numpy(float)}, PowerNorm(0.5, 0, 100)
-    figure = _phone_matrices(caption, shares, names, "Blues", norm, "Probability (%)")
+    shares, norm = 100 * wide.to_numpy(float), PowerNorm(0.5, 0, 100)
+    texts = {place: number(share) for place, share in np.ndenumerate(shares) if share >= _WRITTEN}
+    unit = "Probability (%)"
+    figure = _phone_matrices(caption, {view.title: shares}, names, "Blues", norm, unit, texts)
     figure.axes[0].set(xlabel="Model", ylabel="Said")
     return figure
 
