@@ -68,7 +68,7 @@ corpus:
 ## The models: one entry of `mixtures` an iteration.
 # model: {states: 3}
 # training: {mixtures: [1, 1, 1, 1, 2, 2, 2, 2, 4, 4, 4, 4, 8, 8, 8, 8]}
-# recognition: {bigram: group, bigram_weight: 12, insertion_penalty: -5}
+# recognition: {bigram: group}   # the search weights are chosen on held-out training speakers
 
 ## To compare ways of modelling, list recipes. Each overrides the lines above by key.
 # recipes: [{name: default}, {name: five-states, model: {states: 5}}]

@@ -52,7 +52,7 @@ def tune_search(
     for group, models in trained.items():
         models = search_setter(models, settings, division.kept.utterances)(models)
         sample = Sample(division.held[group], TUNING_SECONDS / len(trained), seed)
-        test = _Test(models, sample.adapted_to(models), settings, folding)
+        test = ScoredSpeech(models, sample.adapted_to(models), settings, folding)
         tests += [test] * test.has_phones
     if not tests:
         return [Trial(SearchWeights(*settings.weights), None)]
@@ -117,7 +117,7 @@ def _quadratic_terms(points: np.ndarray) -> np.ndarray:
     return extended[:, first] * extended[:, second]
 
 
-class _Test:
+class ScoredSpeech:
     """Speech whose frames are scored once, to be searched many times."""
 
     def __init__(
