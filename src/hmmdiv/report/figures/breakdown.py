@@ -11,7 +11,7 @@ from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.report.figures.comparisons import group_label
 from hmmdiv.report.figures.grids import grid, name_columns, name_ticks
 from hmmdiv.report.looks import BLUE, Look, distinct_looks, plot_estimates, shade_groups
-from hmmdiv.report.style import TWO_COLUMNS
+from hmmdiv.report.style import ONE_COLUMN, TWO_COLUMNS
 from hmmdiv.report.view import View
 
 _FEW_VALUES = 6
@@ -25,12 +25,13 @@ def breakdown_speakers(view: View) -> Figure:
     few = (view.rows("breakdown")["speakers"] < FEW_SPEAKERS).any()
     caption = (
         "Final accuracy by attribute. Each faint point is a test speaker. Beside them are the "
-        f"accuracy of all their speech, and bars for the {view.intervals}. The marks for all "
-        "groups are adjusted, so that each value has the same mix of groups."
-        + f" With fewer than {FEW_SPEAKERS} speakers, a bar may run off the axis."
-        * bool(few)
+        f"accuracy of all their speech, and bars for the {view.intervals}."
+        + " The marks for all groups are adjusted, so that each value has the same mix of groups."
+        * (len(view.groups) > 1)
+        + f" With fewer than {FEW_SPEAKERS} speakers, a bar may run off the axis." * bool(few)
     )
-    figure, panels = grid(caption, TWO_COLUMNS, 2.1, len(columns))
+    most_cells = view.rows("breakdown")["column"].value_counts().max()
+    figure, panels = grid(caption, TWO_COLUMNS if most_cells > 6 else ONE_COLUMN, 2.1, len(columns))
     for axes, column in zip(panels, columns, strict=True):
         cells = view.rows("breakdown", column=column)
         points = view.rows("breakdown_speakers", column=column)
@@ -57,7 +58,7 @@ def _within_groups(view: View, axes: Axes, cells: pd.DataFrame, points: pd.DataF
             cell, own = (rows_where(table, group=group, value=value) for table in (cells, points))
             _plot_cell(axes, x - 0.4 + (place + 0.5) * width, width, cell, own, look)
     names = [view.label(group) or "All, adjusted" for group in groups]
-    name_ticks(axes.xaxis, names, TWO_COLUMNS - 1.5)
+    name_ticks(axes.xaxis, names, axes.figure.bbox.width / axes.figure.dpi - 1.5)
     axes.set(xlabel=group_label(view), xlim=(-0.5, len(groups) - 0.5))
     shade_groups(axes, len(groups))
     handles = [Line2D([], [], linestyle="none", **look) for look in looks.values()]

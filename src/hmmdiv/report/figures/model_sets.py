@@ -62,8 +62,10 @@ def amounts(view: View) -> Figure:
     labels = {name: label for name, label in _LABELS.items() if view.has("learning_curves", name)}
     caption = (
         "The final models, trained on growing shares of each group's training speakers and tested "
-        "on the same speech. To compare groups at an equal training size, read up from one point "
-        "of the axis, which is logarithmic." + about_held_out(view) * (HELD_OUT in labels)
+        "on the same speech. The amounts are on a logarithmic scale."
+        + " To compare groups at an equal training size, read up from one amount."
+        * (len(view.groups) > 1)
+        + about_held_out(view) * (HELD_OUT in labels)
     )
     figure, panels = grid(caption, TWO_COLUMNS, 2.2, len(labels), len(labels))
     looks = ordered_looks(view.groups)
