@@ -63,7 +63,7 @@ def _run(setting: Setting, utterances: Sequence[Utterance], copies: int) -> _Run
 
 
 def _write_corpus(folder: Path, utterances: Sequence[Utterance], copies: int) -> Path:
-    """Each copy has speakers of its own, and links to the same recordings."""
+    """Each copy links to the same recordings, which the check allows only under one speaker."""
     rows = []
     for copy in range(copies):
         (folder / str(copy)).mkdir()
@@ -71,6 +71,6 @@ def _write_corpus(folder: Path, utterances: Sequence[Utterance], copies: int) ->
             audio = f"{copy}/{Path(u.audio).name}"
             (folder / audio).symlink_to(u.audio)
             phones = " | ".join(word.pronunciations[0] for word in u.words)
-            rows.append((audio, f"{copy}-{u.speaker}", u.age, u.split, phones))
+            rows.append((audio, u.speaker, u.age, u.split, phones))
     write_rows(folder / "corpus.tsv", ("audio", "speaker", "age", "split", "phones"), rows)
     return folder / "corpus.tsv"
