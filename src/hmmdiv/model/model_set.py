@@ -1,4 +1,4 @@
-"""The models of all phones, over one pool of mixtures."""
+"""The models of all phones, over one array of tied states."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,7 @@ from hmmdiv.symbols import NON_SPEECH, SILENCE
 
 
 class Topology(NamedTuple):
-    """One model's Markov chain, and each state's index in the pool. Equal indices are tied."""
+    """One model's Markov chain, and the index of each state's mixture. Equal indices are tied."""
 
     states: IntArray  # (S,)
     start: Float64Array  # (S,)

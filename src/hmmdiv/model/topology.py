@@ -19,7 +19,7 @@ _SILENCE_JUMP = 0.2
 
 
 def left_to_right(settings: ModelSettings, first_state: int) -> Topology:
-    """A phone's chain, whose mixtures are those of the pool from `first_state` on."""
+    """A phone's chain, over the tied states from `first_state` on."""
     states = first_state + np.repeat(np.arange(settings.states), settings.chain)
     size = len(states)
     jump = JUMP if settings.skips else 0.0

@@ -88,10 +88,13 @@ class RecipePlan:
             *(path for _, tables in self.diagnostics for path in tables.values()),
         ]
 
-    def held_out_tables(self, pool: Experiment) -> list[Path]:
+    def held_out_tables(self, all_groups: Experiment) -> list[Path]:
         """Returns the tables that the stage `hold_out` writes in one fold."""
-        measured = [pool.held_out_measure, pool.held_out_matrix] * self.settings.divergence.held_out
-        return [pool.held_out, *measured] * self.settings.holds_out
+        measured = [
+            all_groups.held_out_measure,
+            all_groups.held_out_matrix,
+        ] * self.settings.divergence.held_out
+        return [all_groups.held_out, *measured] * self.settings.holds_out
 
     def _split(self, iterations: range) -> list[range]:
         size = self.study.iterations_per_job or len(self.iterations)

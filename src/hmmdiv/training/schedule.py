@@ -45,34 +45,38 @@ def train(
     dataset, mmi_from = TrainingDataset(data), len(settings.mixtures) + 1
     if settings.mmi_iterations:
         from hmmdiv.training import mmi
-    statistics, contrast = None, None
+    statistics, mmi_statistics = None, None
     for number in iterations:
         started = time.perf_counter()
         if _changes(models, settings, number):
-            models, contrast = _prepared(models, dataset, settings, number), None
-        heard = dataset.adapted_to(models)
+            models, mmi_statistics = _prepared(models, dataset, settings, number), None
+        adapted = dataset.adapted_to(models)
 
         if number < mmi_from:
-            statistics = statistics or accumulate(models, heard)
+            statistics = statistics or accumulate(models, adapted)
             _require_paths(statistics.fit)
             if prior is not None:
                 statistics = with_prior(statistics, prior, settings.prior_frames)
             models, counts = update(models, statistics)
             if settings.mmi_iterations and number + 1 == mmi_from:
-                contrast = mmi.accumulate_mmi(models, heard, settings)
+                mmi_statistics = mmi.accumulate_mmi(models, adapted, settings)
         else:
-            contrast = contrast or mmi.accumulate_mmi(models, heard, settings)
-            models, counts, contrast = mmi.improve(models, contrast, heard, settings, prior)
+            mmi_statistics = mmi_statistics or mmi.accumulate_mmi(models, adapted, settings)
+            models, counts, mmi_statistics = mmi.improve(
+                models, mmi_statistics, adapted, settings, prior
+            )
 
         # The next E-step measures these models for free, unless they are about to change.
         goes_on = number + 1 in iterations and number + 1 < mmi_from
         if goes_on and not _changes(models, settings, number + 1):
-            statistics = accumulate(models, heard)
+            statistics = accumulate(models, adapted)
             fit = statistics.fit
         else:
-            statistics, fit = None, measure_fit(models, heard)
+            statistics, fit = None, measure_fit(models, adapted)
         fit, seconds = dataset.with_jacobians(fit, models), time.perf_counter() - started
-        yield Iteration(number, models, fit, counts, seconds, contrast and contrast.objective)
+        yield Iteration(
+            number, models, fit, counts, seconds, mmi_statistics and mmi_statistics.objective
+        )
 
 
 def _projects(models: ModelSet, settings: TrainingSettings, number: int) -> bool:

@@ -65,8 +65,8 @@ def run(
 def _diagnosed(
     models: ModelSet, stored: Dataset, settings: DiagnosticsSettings, rng: np.random.Generator
 ) -> dict[str, Rows]:
-    heard = adapted(models, stored)
-    aligned = list(align_all(models, heard))
+    dataset = adapted(models, stored)
+    aligned = list(align_all(models, dataset))
     frames = sum(part.stop - part.start for one in aligned for part in stretches(one.alignment))
     utterances = len(stored.utterances)
     tables: dict[str, Rows] = {"aligned": [(utterances, utterances - len(aligned), frames)]}
@@ -74,7 +74,7 @@ def _diagnosed(
         tally = DurationHistogram(models, (one.alignment for one in aligned))
         tables |= {"durations": tally.durations(), "states": tally.states()}
     if settings.dependence and frames:
-        comparison = Comparison(models, aligned, stored.source, heard.source, rng)
+        comparison = Comparison(models, aligned, stored.source, dataset.source, rng)
         tables |= {
             "autocovariance": comparison.autocovariances(),
             "information": comparison.information(),

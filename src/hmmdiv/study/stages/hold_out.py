@@ -33,7 +33,7 @@ def run(
 ) -> None:
     """Write each group's last models, what was held out and, if it is asked for, the measure."""
     layout, fold = Layout(output), fold_of(directory)
-    pool, stored = (
+    all_groups, stored = (
         layout.pooled(recipe, fold),
         StoredDataset(layout, recipe, settings.features, threads),
     )
@@ -44,7 +44,7 @@ def run(
     values: dict[tuple[str, int], float | None] = dict.fromkeys(product(held, iterations))
     cells = []
     for group, series in train_on_kept(division, settings):
-        save_models(series[-1], pool.held_out_models(group))
+        save_models(series[-1], all_groups.held_out_models(group))
         held[group] = _described(division, group)
         if settings.divergence.held_out:
             sample = Sample(division.held[group], MEASURED_SECONDS, seed)
@@ -53,10 +53,14 @@ def run(
                 values[group, iteration] = found.separability
             cells += [(group, iterations[-1], *cell) for cell in found.cells()]
 
-    write_rows(pool.held_out, ("group", *Held._fields), ((g, *row) for g, row in held.items()))
+    write_rows(
+        all_groups.held_out, ("group", *Held._fields), ((g, *row) for g, row in held.items())
+    )
     if settings.divergence.held_out:
-        write_rows(pool.held_out_measure, MEASURE_COLUMNS, ((*k, v) for k, v in values.items()))
-        write_rows(pool.held_out_matrix, MATRIX_COLUMNS, cells)
+        write_rows(
+            all_groups.held_out_measure, MEASURE_COLUMNS, ((*k, v) for k, v in values.items())
+        )
+        write_rows(all_groups.held_out_matrix, MATRIX_COLUMNS, cells)
     for group, row in held.items():
         amounts = {
             "speakers": counted(row.speakers, "speaker"),

@@ -31,19 +31,19 @@ def run(
     stored = StoredDataset(layout, recipe, settings.features, threads, group)
     dataset = stored.training(fold, settings.training.speaker_share)
     data = TranscribedDataset(dataset)
-    pool, shared = layout.pooled(recipe, fold), settings.training.pooled_iterations
+    all_groups, shared = layout.pooled(recipe, fold), settings.training.pooled_iterations
 
     rows: list[Row] = []
     if copied := range(first, min(last, shared) + 1):
         for_the_group = with_transcripts(dataset.utterances)
         for number in copied:
             save_models(
-                for_the_group(read_models(pool.models(number))), experiment.checkpoint(number)
+                for_the_group(read_models(all_groups.models(number))), experiment.checkpoint(number)
             )
-            rows += [row for row in read_rows(pool.fits(number)) if row.pop("group") == group]
+            rows += [row for row in read_rows(all_groups.fits(number)) if row.pop("group") == group]
 
     if own := range(max(first, shared + 1), last + 1):
-        pooled = read_models(pool.models(shared)) if settings.pools_groups else None
+        pooled = read_models(all_groups.models(shared)) if settings.pools_groups else None
         previous = read_models(experiment.checkpoint(first - 1)) if first > shared + 1 else None
         for iteration in train_group(data, settings, own, pooled, previous):
             save_models(iteration.models, experiment.checkpoint(iteration.number))

@@ -28,21 +28,21 @@ def run(
     Iteration 0 is the flat start, which holds the reference for every group's warps.
     """
     layout, fold = Layout(output), fold_of(directory)
-    pool = layout.pooled(recipe, fold)
+    all_groups = layout.pooled(recipe, fold)
     stored = StoredDataset(layout, recipe, settings.features, threads)
     dataset = stored.training(fold, settings.training.speaker_share)
     data, utterances = TranscribedDataset(dataset), dataset.utterances
     if first == 0:
-        save_models(models := flat_start(data, settings), pool.models(0))
+        save_models(models := flat_start(data, settings), all_groups.models(0))
     else:
-        models = read_models(pool.models(first - 1))
+        models = read_models(all_groups.models(first - 1))
 
     groups = dict.fromkeys(u.group for u in utterances)
     members = {group: [u.group == group for u in utterances] for group in groups}
     with_mmi = settings.training.mmi_iterations > 0
     for iteration in train(models, data, settings.training, range(max(first, 1), last + 1)):
-        save_models(iteration.models, pool.models(iteration.number))
+        save_models(iteration.models, all_groups.models(iteration.number))
         row = log_row(iteration, with_mmi)
         rows = ((group, *log_row(iteration, with_mmi, members[group]).values()) for group in groups)
-        write_rows(pool.fits(iteration.number), ["group", *row], rows)
+        write_rows(all_groups.fits(iteration.number), ["group", *row], rows)
         print(f"{recipe}/all groups: {log_line(row)}", file=sys.stderr)

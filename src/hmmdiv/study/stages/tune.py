@@ -18,17 +18,19 @@ def run(
 ) -> None:
     """Write the accuracy of the models of `hold_out` at each pair tried, the chosen one first."""
     layout, fold = Layout(output), fold_of(directory)
-    pool, stored = (
+    all_groups, stored = (
         layout.pooled(recipe, fold),
         StoredDataset(layout, recipe, settings.features, threads),
     )
     training = stored.training(fold, settings.training.speaker_share)
     division = hold_out(training, stored.training(fold, 1), seed)
-    groups = [row["group"] for row in read_rows(pool.held_out) if row["held_out"] != "nothing"]
-    trained = {group: read_models(pool.held_out_models(group)) for group in groups}
+    groups = [
+        row["group"] for row in read_rows(all_groups.held_out) if row["held_out"] != "nothing"
+    ]
+    trained = {group: read_models(all_groups.held_out_models(group)) for group in groups}
     trials = tune_search(division, trained, settings.recognition, seed, layout.folding())
     rows = [(*weights, accuracy) for weights, accuracy in trials]
-    write_rows(pool.tuning, (*SearchWeights._fields, "accuracy"), rows)
+    write_rows(all_groups.tuning, (*SearchWeights._fields, "accuracy"), rows)
     weight, penalty, best = rows[0]
     outcome = (
         "are not tuned, because no speech could be held out"
