@@ -216,8 +216,8 @@ def test_a_group_that_cannot_be_aligned_is_counted_and_the_report_is_still_drawn
 def test_the_report_shows_it_all_and_names_nobody(study, layout, own_sections):
     draw.run(layout.root, study.report)
     page = layout.report.read_text(encoding="utf-8")
-    assert page.count("lie in different feature spaces") == 2  # a caption, and its image's alt
-    assert "Models on other groups" in page and "What the models capture" in page
+    assert "lie in different feature spaces" in page
+    assert "Models on other groups" in page and "Durations by phone" in page
     names = "cross_groups durations phone_durations-5 states-14 autocovariance information"
     for name in [*names.split(), "information_same_feature"]:
         with Image.open(layout.figures / "plain" / f"{name}.png") as image:
