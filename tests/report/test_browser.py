@@ -123,9 +123,11 @@ def contrast(page, selector):
 def test_the_first_screen_has_the_label_the_answers_one_figure_and_one_table(visit, recipe):
     page = visit()
     page.select_option("#recipe", recipe)
+    unfold(page)
     assert page.inner_text("body").startswith("Synthetic speech")
     assert each(page, "#summary figure", "e.className") == ["figure", "table"]
     assert max(each(page, "#summary p, #summary figure", "e.getBoundingClientRect().bottom")) < 800
+    assert page.locator("#summary .stacked").count() == 0
     words = page.inner_text("main")
     assert words[words.index("GADD") :].startswith("GADD, the global mean of the Average Diverg")
 

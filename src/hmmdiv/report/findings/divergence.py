@@ -174,12 +174,12 @@ def model_sets(view: View) -> Iterator[str]:
         return
     ranks = of_sound_groups(view, view.rows("model_ranks", base_recipe="")).dropna(subset="rho")
     found = [
-        f"{span(rows['rho'], 2)} for {measure_label(measure)}"
+        f"{number(rows['rho'].mean(), 2)} for {measure_label(measure)}"
         for measure in ("gadd", HELD_OUT, "log_likelihood", "train_hours")
         if not (rows := rows_where(ranks, measure=measure)).empty
     ]
     if found:
         yield (
-            "Over a group's models from all recipes, the rank correlation with accuracy is "
+            "Over a group's models from all recipes, the mean rank correlation with accuracy is "
             f"{listed(found)}."
         )

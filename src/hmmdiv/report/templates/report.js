@@ -42,11 +42,11 @@ for (const link of all(".save.image")) {
   link.addEventListener("click", () => (link.href = link.closest("figure").querySelector("img").src));
 }
 
-// A table that is too wide first wraps its intervals, and then lists each row's cells under their
-// headings. A figure keeps its size, and says that it scrolls.
+// A table that is too wide first closes up, then wraps its intervals, and last lists each row's
+// cells under their headings. A figure keeps its size, and says that it scrolls.
 function fit(box) {
   const tooWide = () => box.scrollWidth > box.clientWidth;
-  const steps = box.matches(".fit") ? ["tight", "stacked"] : ["cut"];
+  const steps = box.matches(".fit") ? ["small", "tight", "stacked"] : ["cut"];
   box.classList.remove(...steps);
   for (const step of steps) box.classList.toggle(step, tooWide());
 }
