@@ -64,5 +64,7 @@ def training_utterances_of(path: Path) -> list[Utterance] | None:
         manifest = root / "corpus" / "utterances.tsv"
         if manifest.is_file() and (not in_fold or re.fullmatch(r"fold-\d+", path.parents[1].name)):
             fold = int(path.parents[1].name.removeprefix("fold-")) if in_fold else None
-            return [u for u in read_manifest(manifest) if u.split_in(fold) == "train"]
+            utterances = read_manifest(manifest)
+            trained = {u.group for u in utterances if u.split == "train"}  # not the test-only ones
+            return [u for u in utterances if u.group in trained and u.split_in(fold) == "train"]
     return None

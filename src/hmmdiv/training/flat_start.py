@@ -24,8 +24,11 @@ from hmmdiv.symbols import NON_SPEECH, PAUSE, SILENCE
 
 LEAST_VARIANCE = 1e-8
 """A feature that varies less than this over a whole group is digital silence."""
-QUIET_SHARE = 0.4
-"""A quiet frame's c0 is under this share of the way from its utterance's 5th to 95th percentile."""
+QUIET_SHARE = 0.15
+"""A quiet frame's c0 is under this share of the way from its utterance's 5th to 95th percentile.
+
+In clean speech, weak fricatives lie under 0.4, and `sil` would start as them.
+"""
 
 
 def flat_start(
@@ -37,14 +40,14 @@ def flat_start(
     If the recipe warps and no reference is given, one is trained on this speech.
     """
     mean, variance = global_moments(data.dataset)
-    topologies, pool_size = {}, 0
+    topologies, tied_states = {}, 0
     for name in data.names:
         if name != PAUSE:
             shape = ModelSettings() if name in NON_SPEECH else recipe.model
-            topologies[name] = left_to_right(shape, pool_size)
-            pool_size += shape.states
+            topologies[name] = left_to_right(shape, tied_states)
+            tied_states += shape.states
     models = ModelSet(
-        flat_mixtures((pool_size, 1), mean, variance),
+        flat_mixtures((tied_states, 1), mean, variance),
         topologies,
         variance_floor=recipe.training.variance_floor * variance,
         features=recipe.features,
@@ -80,7 +83,7 @@ def global_moments(dataset: Dataset) -> tuple[Float64Array, Float64Array]:
 
 
 def flat_mixtures(shape: tuple[int, ...], mean: Float64Array, variance: Float64Array) -> Mixtures:
-    """A pool of (states, components) Gaussians that are all the same."""
+    """Mixtures of (states, components) Gaussians that are all the same."""
     return Mixtures(
         np.full(shape, 1 / shape[1]), *(np.tile(v, (*shape, 1)) for v in (mean, variance))
     )
