@@ -99,3 +99,10 @@ def test_kaldis_gender_is_also_the_attribute_sex(tmp_path):
     rows = [row | {"Gender": "f"} for row in rows_of([6, 6])]
     header, table = attribute_table(prepared(write_table(tmp_path, rows)))
     assert dict(zip(header, table[0], strict=True))["sex"] == "f"
+
+
+@pytest.mark.parametrize("group_by", ["speaker", ["age", "Speaker"]])
+def test_speakers_ids_cannot_become_the_names_of_groups(group_by, tmp_path):
+    corpus = write_table(tmp_path, rows_of([3, 3], utterances=4))
+    errors = errors_of(corpus, split="utterances", group_by=group_by)
+    assert "would put ids into the tables" in errors

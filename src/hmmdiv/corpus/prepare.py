@@ -10,7 +10,7 @@ from hmmdiv.corpus import splits, untrained_groups
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.equalize import equalized
 from hmmdiv.corpus.findings import Findings, counted, some_of
-from hmmdiv.corpus.groups import Grouping, Groups, merge_ages, pooled_if_lone
+from hmmdiv.corpus.groups import EVERYONE, Grouping, Groups, merge_ages, pooled_if_lone
 from hmmdiv.corpus.losses import check_losses
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.phone_map import common_classes, load_phone_map
@@ -31,6 +31,10 @@ FRAMES_OF_SILENCE = 4
 
 SAME_SPEAKERS = (
     "The same speakers are in training and test, so accuracy says nothing of new speakers."
+)
+IDS_AS_GROUPS = (
+    "group_by: groups named by speaker would put ids into the tables and the report. Add a column "
+    "with a label for each speaker that you may share, such as A and B, and group by that."
 )
 
 _FIELDS = {"audio", "text", "phones", "start", "end"}
@@ -94,6 +98,8 @@ def prepare(
                 groups, apart = untrained_groups.set_apart(groups, settings.test_only)
                 groups = _divided(groups, grouping.merges, settings, findings)
                 apart = untrained_groups.for_test(apart, groups, settings, findings)
+                if "speaker" in grouping.columns and [*groups, *apart] != [EVERYONE]:
+                    raise InputError(IDS_AS_GROUPS)
             else:
                 groups, apart = {}, groups
                 splits.all_for_test(entries, keep_training=settings.split != "new")
