@@ -14,7 +14,7 @@ from hmmdiv.errors import InputError
 from hmmdiv.study.attributes import ids_in, is_private, one_spelling
 from hmmdiv.study.layout import tables_of
 from hmmdiv.study.stages import correlate
-from hmmdiv.study.tables.breakdown import PRIVATE, TOO_FEW, TOO_MANY
+from hmmdiv.study.tables.breakdown import ALL_TOO_FEW, PRIVATE, TOO_FEW, TOO_MANY
 from hmmdiv.study.tables.small_cells import LEAST_SPEAKERS, Crowds, Share
 
 
@@ -115,7 +115,8 @@ def test_no_id_path_or_transcript_is_shared_whatever_the_column(tmp_path):
     }
     tables = broken_down(tmp_path, ["speaker", "utterance", *attributes], attributes=attributes)
     assert tables["breakdown"].empty and tables["breakdown_speakers"].empty
-    assert list(tables["breakdown_left_out"]["reason"]) == [*[PRIVATE] * 3, TOO_FEW, *[PRIVATE] * 2]
+    reasons = list(tables["breakdown_left_out"]["reason"])
+    assert reasons == [*[PRIVATE] * 3, ALL_TOO_FEW, *[PRIVATE] * 2]
     shared = "".join(path.read_text() for path in (tmp_path / "tables").iterdir()).lower()
     assert "secret" not in shared and "child" not in shared
 
@@ -157,3 +158,16 @@ def test_spellings_of_one_value_become_the_commonest():
 def test_an_unknown_column_is_refused_with_the_known_ones(tmp_path):
     with pytest.raises(InputError, match=r'no column "six"\. It has sex, speaker, task, utterance'):
         broken_down(tmp_path, ["six"])
+
+
+def test_a_minus_sign_is_a_value_beside_a_plus_sign():
+    assert one_spelling(["+", "-", "?"]) == ["+", "-", ""]
+    assert one_spelling(["f", "-"]) == ["f", ""]
+
+
+def test_the_summary_gives_the_breakdown_and_says_what_is_withheld(tmp_path):
+    girls = rows_where(broken_down(tmp_path, ["sex", "speaker"])["breakdown"], group="", value="f")
+    summary = " ".join((tmp_path / "tables/summary.txt").read_text().split())
+    assert f"sex f 8 {girls['accuracy'].item():.2f}" in summary
+    assert f"Breakdown by speaker: 16 of 16 speakers withheld. {PRIVATE}" in summary
+    assert "Breakdown by sex" not in summary and "recipes/RECIPE/breakdown.tsv" in summary

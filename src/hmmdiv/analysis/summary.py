@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from hmmdiv.analysis.accuracy import ERRORS, FEW_SPEAKERS
+from hmmdiv.analysis.breakdown import ALL_GROUPS
 from hmmdiv.analysis.tables import distinct, rows_where
 from hmmdiv.analysis.tracking import headline, last_iterations
 from hmmdiv.analysis.training_size import sizes_differ
@@ -18,6 +19,7 @@ _KEY = (
 )
 _FEW = f"* fewer than {FEW_SPEAKERS} test speakers"
 _UNEQUAL = "The groups' training sizes differ, which by itself moves GADD and accuracy."
+_LEFT_OUT = ["column", "withheld_speakers", "speakers", "reason"]
 
 Tables = dict[str, pd.DataFrame]
 
@@ -47,6 +49,8 @@ def summary_text(tables: Tables) -> str:
     parts = [cautions(tables["corpus"])]
     for recipe in distinct(tables["groups"], "recipe"):
         parts += [[*_own_groups(tables, recipe)], [*_test_only(tables, recipe)]]
+        parts.append([*_breakdown(tables, recipe)])
+    parts.append([*_withheld(tables)])
     return "\n\n".join("\n".join(lines) for lines in [*parts, _KEY] if lines) + "\n"
 
 
@@ -69,7 +73,7 @@ def _own_groups(tables: Tables, recipe: str) -> Iterator[str]:
         notes += [f"- no r: {reason}" for reason in rows["reason"][rows["r"].isna()]]
     yield (
         f"Recipe {recipe}, after iteration {final['iteration'].iloc[0]}. "
-        "Training size is in speakers / minutes."
+        "A group's own training speech is in speakers / minutes."
     )
     yield from _aligned(columns)
     yield from (f"  {note}" for note in dict.fromkeys(notes))
@@ -85,6 +89,28 @@ def _test_only(tables: Tables, recipe: str) -> Iterator[str]:
     yield from _aligned({"group": names, "models of": list(rows["group"]), **_scores(rows)})
     if rows["few_test_speakers"].any():
         yield f"  {_FEW}"
+
+
+def _breakdown(tables: Tables, recipe: str) -> Iterator[str]:
+    if "breakdown" not in tables:
+        return
+    rows = rows_where(tables["breakdown"], recipe=recipe, group=ALL_GROUPS)
+    if len(rows):
+        yield f"Recipe {recipe}, by breakdown. Accuracy is adjusted for the group."
+        yield from _aligned(
+            {name: [*map(str, rows[name])] for name in ("column", "value", "speakers")}
+            | {"accuracy %": _numbers(rows["accuracy"], 2)}
+        )
+
+
+def _withheld(tables: Tables) -> Iterator[str]:
+    if "breakdown_left_out" not in tables:
+        return
+    rows = tables["breakdown_left_out"].query("reason != ''")
+    for column, withheld, speakers, reason in rows[_LEFT_OUT].to_numpy():
+        yield f"Breakdown by {column}: {withheld} of {speakers} speakers withheld. {reason}"
+    if len(rows):
+        yield "Every cell is in recipes/RECIPE/breakdown.tsv, which is not for sharing."
 
 
 def _scores(rows: pd.DataFrame) -> dict[str, list[str]]:

@@ -48,7 +48,8 @@ def one_spelling(cells: Sequence[str]) -> list[str]:
         keys[cell] = key = text.casefold()
         spellings[key][text] += count
     labels = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
-    return ["" if keys[cell] in _MISSING else labels[keys[cell]] for cell in cells]
+    missing = _MISSING - {"-"} if "+" in labels else _MISSING
+    return ["" if keys[cell] in missing else labels[keys[cell]] for cell in cells]
 
 
 def is_private(column: str, values: Sequence[tuple[Utterance, str]], ids: Collection[str]) -> bool:

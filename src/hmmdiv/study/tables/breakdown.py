@@ -19,6 +19,7 @@ MOST_VALUES = 30
 PRIVATE = "Its values look like ids, paths or transcripts, so none is shared."
 TOO_MANY = f"It has over {MOST_VALUES} values, so none is shared. Put them into fewer classes."
 TOO_FEW = f"Some speakers are left out, so that each is hidden among at least {LEAST_SPEAKERS}."
+ALL_TOO_FEW = f"No value would hide a speaker among at least {LEAST_SPEAKERS}, so none is shared."
 
 _CELL = ["recipe", "column", "group", "value", "speaker"]
 
@@ -52,7 +53,7 @@ def gather_breakdown(
             reason = TOO_MANY
         else:
             shown = crowds.reveal({*shares.values()})
-            reason = TOO_FEW if known - shown else ""
+            reason = (TOO_FEW if shown else ALL_TOO_FEW) if known - shown else ""
         left_out.append(
             {"column": column, **_left_out([*shares.values()], shown), "reason": reason}
         )
