@@ -4,6 +4,7 @@ import csv
 import io
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import soundfile
 import yaml
@@ -12,6 +13,7 @@ from typer.testing import CliRunner
 import hmmdiv
 from hmmdiv.cli import app
 from hmmdiv.corpus.manifest import Utterance, write_manifest
+from hmmdiv.corpus.prepare import SAME_SPEAKERS
 from hmmdiv.corpus.synthetic import write_corpus
 from hmmdiv.files.tsv import read_rows, write_rows
 
@@ -77,6 +79,27 @@ def test_a_corpus_with_no_split_is_scored_whole_but_for_what_the_models_trained_
         assert (row["group"], row["utterances"]) == ("all", utterances)
 
 
+@pytest.mark.parametrize("same", [False, True])
+def test_score_says_when_its_speakers_are_also_training_speakers(corpus, tmp_path, capsys, same):
+    folder, _, rows, models = corpus
+    given = [rows[0], rows[1 if same else 8] | {"split": "train"}]
+    hmmdiv.score(models, config_of(tmp_path, given, folder / "lexicon.txt"))
+    assert (SAME_SPEAKERS in capsys.readouterr().err) == same
+
+
+@pytest.mark.parametrize(("channel", "scored"), [(2, 2), (1, 1), (None, 1)])
+def test_the_other_channel_of_a_training_recording_is_scored(corpus, tmp_path, channel, scored):
+    folder, _, rows, models = corpus
+    samples, rate = soundfile.read(rows[0]["audio"])
+    soundfile.write(stereo := str(tmp_path / "two.wav"), np.c_[samples, samples[::-1]], rate)
+    trained = [Utterance("u", "s", "6", "train", stereo, 1, [], channel=channel)]
+    write_manifest(tmp_path / "out/corpus/utterances.tsv", trained)
+    hmmdiv.save_models(models, path := tmp_path / "out/recipes/default/6/models/06.npz")
+    config = config_of(tmp_path, [rows[0] | {"audio": stereo}, rows[1]], folder / "lexicon.txt")
+    config["corpus"]["channel"] = 1
+    assert list(hmmdiv.score(path, config)["utterances"]) == [scored]
+
+
 def test_another_phone_set_is_refused_with_the_remedy(corpus, tmp_path):
     _, lexicon, rows, models = corpus
     entries = (
@@ -106,6 +129,8 @@ def test_variants_finds_which_group_says_which_pronunciation(corpus, tmp_path):
     shares = table.set_index(["group", "pronunciation"])["share"]
     assert set(table["word"]) == {"x"}
     assert [shares[age, lexicon[word]] for age, word in spoken.items()] == [100, 100]
+    unanimous = table[table["share"] == 100]
+    assert unanimous["low"].between(0, 99).all() and (unanimous["high"] == 100).all()
     known = replace(models, lexicon={word: [way] for word, way in lexicon.items()})
     apart = hmmdiv.word_divergences(known, list(spoken.values())).iloc[0, 1]
     assert list(table["divergence"]) == pytest.approx([0, apart] * 2, abs=1e-4)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import pandas as pd
 from hmmdiv.analysis.accuracy import COUNTS, accuracy_interval, pooled_accuracy
 from hmmdiv.corpus.findings import counted, some_of
 from hmmdiv.corpus.manifest import Utterance
+from hmmdiv.corpus.prepare import SAME_SPEAKERS
 from hmmdiv.errors import InputError
 from hmmdiv.inference.scoring import Scorer, scored_phones
 from hmmdiv.inference.search import decoder_of
@@ -59,18 +60,24 @@ def _unseen(
     groups: Mapping[str, list[Utterance]], models: ModelSet | Path | str
 ) -> dict[str, list[Utterance]]:
     training = None if isinstance(models, ModelSet) else training_utterances_of(Path(models))
-    seen = {(os.path.realpath(u.audio), u.start) for u in training or ()}
-    kept = {
-        name: [
-            u for u in own if u.split == "test" and (os.path.realpath(u.audio), u.start) not in seen
-        ]
-        for name, own in groups.items()
-    }
-    if left := sum(map(len, groups.values())) - sum(map(len, kept.values())):
-        told = f"{counted(left, 'utterance')} for training"
-        if not any(kept.values()):
+    channels: dict[object, set[int | None]] = defaultdict(set)
+    for u in training or ():
+        channels[os.path.realpath(u.audio), u.start].add(u.channel)
+
+    def is_new(u: Utterance) -> bool:
+        seen = channels[os.path.realpath(u.audio), u.start]
+        # No channel means all of them, mixed down.
+        return u.split == "test" and not (seen & {u.channel, None} if u.channel else seen)
+
+    kept = {name: [*filter(is_new, own)] for name, own in groups.items()}
+    scored = {u.name: u.speaker for own in kept.values() for u in own}
+    if left := [u.speaker for own in groups.values() for u in own if u.name not in scored]:
+        told = f"{counted(len(left), 'utterance')} for training"
+        if not scored:
             raise InputError(f"the corpus has only {told}. To score those, add --everything.")
         print(f"Left out {told}. To score those too, add --everything.", file=sys.stderr)
+    if {*left} & {*scored.values()}:
+        print(SAME_SPEAKERS, file=sys.stderr)
     return {name: own for name, own in kept.items() if own}
 
 

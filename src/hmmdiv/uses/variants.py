@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from hmmdiv.analysis.accuracy import accuracy_interval, pooled_accuracy
+from hmmdiv.analysis.hardest_phones import share_interval
 from hmmdiv.corpus.findings import counted
 from hmmdiv.corpus.manifest import Utterance, Word
 from hmmdiv.errors import InputError
@@ -104,9 +104,8 @@ def _choices(
 
 
 def _shares(counts: np.ndarray) -> list[tuple[float, ...]]:
-    """From (speakers, pronunciations) tokens. A share is an accuracy, with the others as errors."""
-    each = counts.sum(axis=1, keepdims=True)
-    share = pooled_accuracy(each - counts, each, [*map(str, range(len(counts)))])
-    low, high = accuracy_interval(share)
-    columns = counts.sum(axis=0), share.observed.round(4), np.maximum(low, 0), high
-    return [(*row, int(each.sum()), len(counts)) for row in zip(*columns, strict=True)]
+    """Returns each pronunciation's cells from `tokens` to `speakers`, from a row a speaker."""
+    tokens, each = counts.sum(axis=0), counts.sum(axis=1, keepdims=True)
+    low, high = share_interval(counts, np.broadcast_to(each, counts.shape))
+    columns = tokens, (100 * tokens / tokens.sum()).round(4), low, high
+    return [(*row, int(tokens.sum()), len(counts)) for row in zip(*columns, strict=True)]
