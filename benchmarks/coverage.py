@@ -20,7 +20,7 @@ from numpy.random import Generator
 from hmmdiv.analysis.accuracy import ERRORS, accuracy_interval, pooled_accuracy
 from hmmdiv.analysis.contrasts import DIFFERENCE_COLUMNS, Contrasts, GroupEstimates
 from hmmdiv.analysis.correlation import interval_over_speakers, partial, pearson
-from hmmdiv.analysis.jackknife import ALPHA, Jackknife
+from hmmdiv.analysis.jackknife import ALPHA, Jackknife, t_interval
 from hmmdiv.analysis.tables import distinct, read_table, rows_where
 from hmmdiv.analysis.tracking import windows
 from hmmdiv.arrays import Float64Array, IntArray
@@ -59,9 +59,9 @@ Trial = Callable[[Generator, int], float]
 
 
 def coverage(trial: Trial, size: int, trials: int) -> float:
-    """In percent."""
+    """In percent. NaN if no trial gives an interval."""
     rng = np.random.default_rng(size)
-    return 100 * float(np.nanmean([trial(rng, size) for _ in range(trials)]))
+    return 100 * float(pd.Series([trial(rng, size) for _ in range(trials)]).mean())
 
 
 def trials_of(one: Population, other: Population) -> dict[str, Trial]:
@@ -72,6 +72,14 @@ def trials_of(one: Population, other: Population) -> dict[str, Trial]:
 
     def accuracy(rng: Generator, size: int, spread: float = 0) -> float:
         return _holds(*accuracy_interval(one.draw(rng, size, spread)[-1]), one.truth[-1])
+
+    def different(rng: Generator, size: int) -> float:
+        """No speaker twice, with the variance reduced as a finite population requires."""
+        if 2 * size > len(one.errors):
+            return np.nan
+        sample = one.sample(rng.choice(len(one.errors), size, replace=False))[-1]
+        error = sample.standard_error * np.sqrt(1 - size / len(one.errors))
+        return _holds(*t_interval(sample.observed, error, sample.degrees_of_freedom), one.truth[-1])
 
     def groups(rng: Generator, size: int, other_size: int = 0) -> float:
         both = [one.draw(rng, size)[-1], other.draw(rng, other_size or size)[-1]]
@@ -94,6 +102,7 @@ def trials_of(one: Population, other: Population) -> dict[str, Trial]:
 
     return {
         "accuracy": accuracy,
+        "accuracy, no speaker twice": different,
         "accuracy, speakers who say unequal amounts": lambda g, n: accuracy(g, n, UNEQUAL_SPEECH),
         "difference between groups": groups,
         "difference from a group of 60": lambda g, n: groups(g, n, 60),
@@ -163,7 +172,8 @@ def _trials(tables: Path) -> Iterator[tuple[str, str, Trial]]:
         gadd, likelihood = (own[column].to_numpy(float) for column in ("gadd", "log_likelihood"))
         trials["r of GADD"] = correlation(group, gadd, None)
         trials["partial r of GADD"] = correlation(group, gadd, likelihood)
-        for what in ("accuracy", "difference between groups", "paired difference", *[*trials][-2:]):
+        differences = "difference between groups", "paired difference"
+        for what in (*[*trials][:2], *differences, *[*trials][-2:]):
             yield what, name, trials[what]
 
 
