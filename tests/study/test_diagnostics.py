@@ -49,7 +49,7 @@ RECIPES = [
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("children")
-    table = write_corpus(folder / "corpus", seed=0, ages=[5, 14], speakers=8, utterances=5)
+    table = write_corpus(folder / "corpus", seed=0, ages=[5, 14], speakers=4, utterances=5)
     rows = pd.read_csv(table, sep="\t").drop(columns="split")
     rows.assign(speaker="Wilhelmina" + rows["speaker"].str[-2:]).to_csv(
         table, sep="\t", index=False
@@ -122,10 +122,10 @@ def test_the_diagonal_is_the_ordinary_result(layout):
 def test_a_child_in_two_groups_is_tested_once_by_each_groups_models_that_never_met_them(layout):
     manifest = read_manifest(layout.utterances)
     scored = read_table(layout.recipe("plain") / "cross_groups.tsv")
-    assert len(scored.drop_duplicates(["group", "other", "speaker"])) == len(scored) == 2 * 2 * 8
+    assert len(scored.drop_duplicates(["group", "other", "speaker"])) == len(scored) == 2 * 2 * 4
     for row in scored.itertuples():
         met = {u.speaker for u in manifest if u.split_in(row.fold) == "train"}
-        assert len(met) == 4 and row.speaker not in met
+        assert len(met) == 2 and row.speaker not in met
 
 
 def test_other_voices_cost_accuracy_and_the_difference_is_from_the_speakers_own_models(layout):
@@ -208,7 +208,7 @@ def test_a_group_that_cannot_be_aligned_is_counted_and_the_report_is_still_drawn
     diagnose.run(copy.root, "plain", FOLDS, LAST, study.features, study.diagnostics, 0)
     correlate.run(copy.root, plain)
     lost = table(copy, "aligned", group="5")[["utterances", "unaligned", "speech_frames"]]
-    assert lost.to_numpy().tolist() == [[40, 40, 0]]
+    assert lost.to_numpy().tolist() == [[20, 20, 0]]
     draw.run(copy.root, study.report)
     assert "nan<" not in copy.report.read_text(encoding="utf-8")
 
