@@ -97,7 +97,11 @@ SECTIONS: dict[str, list[Plot | Table]] = {
         Table(groups.group_differences, title="Differences between groups"),
         Plot(comparisons.by_age, title="Accuracy and GADD by group"),
         Table(groups.groups_compared, title="GADD on the common phones"),
-        Table(groups.across_groups, title="Correlations across groups"),
+        Table(
+            groups.across_groups,
+            title="Correlations across groups",
+            when=lambda view: len(view.groups) > 1,
+        ),
     ],
     "Breakdown": [
         Plot(
