@@ -34,10 +34,10 @@ _TRAINING = TrainingSettings(variance_floor=0.3)
 SAMPLE_SECONDS = 1200
 """The most speech that each of the two model sets is trained on."""
 SWAPS = 500
-"""How many recordings are given a wrong transcript on purpose, at most."""
-CAUGHT = (0.95, 0.99)
+"""How many recordings are given a wrong transcript on purpose, roughly."""
+CAUGHT = (0.94, 0.99)
 """The least and the greatest share of those that the threshold for suspects catches."""
-_LOW, _MARGIN = 0.05, 0.12
+_LOW, _MARGIN = 0.05, 0.1
 """Between those, the threshold lies this margin under that quantile of the corpus's own fits."""
 _CLEAR = 0.08
 """A fit this far over the highest threshold needs no further decoys."""
@@ -156,9 +156,10 @@ def _sample(utterances: Sequence[Utterance], rng: np.random.Generator) -> list[U
 
 def _swapped(dataset: Dataset, rng: np.random.Generator) -> Iterator[Utterance]:
     """Yields some recordings of each group, each with a different transcript of that group."""
-    groups = dataset.by_group().values()
-    for group in (part.utterances for part in groups):
-        count = min(max(SWAPS // len(groups), _LEAST_SWAPS), 2 * len(group))
+    for group in (part.utterances for part in dataset.by_group().values()):
+        # In proportion, so that the threshold catches its share of the whole corpus's faults.
+        count = SWAPS * len(group) // len(dataset.utterances)
+        count = min(max(count, _LEAST_SWAPS), 2 * len(group))
         for number in np.resize(rng.permutation(len(group)), count):
             own, other = group[number], group[int(rng.integers(len(group)))]
             if other.phones and other.phones != own.phones:
