@@ -160,7 +160,7 @@ def _swapped(dataset: Dataset, rng: np.random.Generator) -> Iterator[Utterance]:
         # In proportion, so that the threshold catches its share of the whole corpus's faults.
         count = SWAPS * len(group) // len(dataset.utterances)
         count = min(max(count, _LEAST_SWAPS), 2 * len(group))
-        for number in np.resize(rng.permutation(len(group)), count):
+        for number in np.resize(rng.permutation(len(group)), count).tolist():
             own, other = group[number], group[int(rng.integers(len(group)))]
             if other.phones and other.phones != own.phones:
                 yield replace(own, words=other.words)
