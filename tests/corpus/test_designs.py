@@ -8,10 +8,11 @@ from corpora import errors_of, prepared, rows_of, utterances_of, write_table
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hmmdiv.corpus.division import SAME_SPEAKERS
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.overview import attribute_table
 from hmmdiv.corpus.phone_map import common_classes
-from hmmdiv.corpus.prepare import SAME_SPEAKERS, prepare
+from hmmdiv.corpus.prepare import prepare
 from hmmdiv.corpus.splits import share_of_speakers
 from hmmdiv.settings.load import parse_study
 

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 import hmmdiv
 from hmmdiv.cli import app
+from hmmdiv.corpus.division import SAME_SPEAKERS
 from hmmdiv.corpus.manifest import Utterance, write_manifest
-from hmmdiv.corpus.prepare import SAME_SPEAKERS
 from hmmdiv.corpus.synthetic import write_corpus
 from hmmdiv.files.tsv import read_rows, write_rows
 

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hmmdiv.corpus import splits, untrained_groups
+from hmmdiv.corpus.division import IDS_AS_GROUPS, check_groups, divided, usable_in
 from hmmdiv.corpus.entry import Entry
 from hmmdiv.corpus.equalize import equalized
 from hmmdiv.corpus.findings import Findings, counted, some_of
-from hmmdiv.corpus.groups import EVERYONE, Grouping, Groups, merge_ages, pooled_if_lone
+from hmmdiv.corpus.groups import EVERYONE, Grouping, Groups
 from hmmdiv.corpus.losses import check_losses
 from hmmdiv.corpus.manifest import Utterance
 from hmmdiv.corpus.phone_map import common_classes, load_phone_map
 from hmmdiv.corpus.pronounce import fold_entries, pronounce
 from hmmdiv.corpus.readers import Corpus, Request, read_corpus
-from hmmdiv.corpus.recordings import frames_in, measure
+from hmmdiv.corpus.recordings import measure
 from hmmdiv.corpus.selection import filtered, require_column
 from hmmdiv.corpus.shared_audio import check_shared_audio
 from hmmdiv.corpus.sources import require_present
@@ -24,18 +25,6 @@ from hmmdiv.corpus.speakers import join_speakers, unify_speakers
 from hmmdiv.errors import InputError
 from hmmdiv.files.table import column_key
 from hmmdiv.settings.corpus import CorpusSettings, PhoneMap, SelectionSettings
-from hmmdiv.settings.names import require_own_folders
-
-FRAMES_A_PHONE = 3
-FRAMES_OF_SILENCE = 4
-
-SAME_SPEAKERS = (
-    "The same speakers are in training and test, so accuracy says nothing of new speakers."
-)
-IDS_AS_GROUPS = (
-    "group_by: groups named by speaker would put ids into the tables and the report. Add a column "
-    "with a label for each speaker that you may share, such as A and B, and group by that."
-)
 
 _FIELDS = {"audio", "text", "phones", "start", "end"}
 
@@ -96,7 +85,7 @@ def prepare(
         if grouping:
             if trains:
                 groups, apart = untrained_groups.set_apart(groups, settings.test_only)
-                groups = _divided(groups, grouping.merges, settings, findings)
+                groups = divided(groups, grouping.merges, settings, findings)
                 apart = untrained_groups.for_test(apart, groups, settings, findings)
                 if "speaker" in grouping.columns and [*groups, *apart] != [EVERYONE]:
                     raise InputError(IDS_AS_GROUPS)
@@ -104,7 +93,7 @@ def prepare(
                 groups, apart = {}, groups
                 splits.all_for_test(entries, keep_training=settings.split != "new")
             check_losses(groups | apart, unplaced, settings.corpus.max_skipped, findings)
-            _finish(groups, _usable(apart), settings, prepared)
+            _finish(groups, usable_in(apart), settings, prepared)
     return prepared
 
 
@@ -194,70 +183,12 @@ def _phone_map(
     return folding
 
 
-def _divided(
-    groups: Groups, merges: bool, settings: SelectionSettings, findings: Findings
-) -> Groups:
-    """Give every speaker a side. Unusable utterances stay, so that merged groups count them."""
-    folds, same_speakers = settings.folds, settings.split == "utterances"
-    if merges and not same_speakers:
-        groups = merge_ages(groups, lambda run: len(_speakers(run)) >= (folds or 2))
-    elif not (settings.groups or same_speakers):
-        groups = pooled_if_lone(groups, findings)
-    usable = _usable(groups)
-    entries = [entry for entries in usable.values() for entry in entries]
-    column = "fold" if folds else "split"
-    drawn = f"into {folds} folds" if folds else "with a quarter for test"
-    if same_speakers:
-        findings.notes.append(SAME_SPEAKERS)
-    if same_speakers and (folds or not splits.shares_speakers(entries)):
-        splits.draw_utterances(usable, folds, settings.seed)
-        findings.notes.append(f"Utterances were split at random, {drawn} (seed {settings.seed}).")
-    elif settings.split == "new" or not any(entry.value(column) for entry in entries):
-        splits.draw_split(usable, folds, settings.seed)
-        findings.notes.append(f"Speakers were split at random, {drawn} (seed {settings.seed}).")
-    elif folds:
-        splits.take_folds(entries, folds, findings)
-    else:
-        splits.take_split(entries, findings, same_speakers=same_speakers)
-    if not folds:
-        for entry in entries:
-            _require_frames(entry)
-        findings.usable(entries)
-    if merges:
-        groups = merge_ages(
-            groups, lambda run: not splits.lacking([e for e in run if not e.fault], folds)
-        )
-    return groups
-
-
-def _speakers(entries: Sequence[Entry]) -> set[str]:
-    return {entry.speaker for entry in entries if not entry.fault}
-
-
-def _usable(groups: Groups) -> Groups:
-    return {name: [e for e in entries if not e.fault] for name, entries in groups.items()}
-
-
-def _require_frames(entry: Entry) -> None:
-    """A test utterance stays however short: dropping what is hard would flatter the accuracy."""
-    if entry.split == "train":
-        phones = sum(1 + min([way.count(" ") for way in ways]) for _, ways in entry.words)
-        if frames_in(entry.seconds) < FRAMES_A_PHONE * phones + FRAMES_OF_SILENCE:
-            entry.fault = (
-                "too few frames for its phones",
-                (
-                    f"{entry.seconds:g} s is too short for {counted(phones, 'phone')}. "
-                    "Check that the transcript belongs to the recording."
-                ),
-            )
-
-
 def _finish(groups: Groups, apart: Groups, settings: SelectionSettings, prepared: Prepared) -> None:
     findings = prepared.findings
-    _check_groups(groups, settings, findings)
+    check_groups(groups, settings, findings)
     if not (groups or apart or findings.errors):
         raise InputError("No utterance has a value for every column of group_by. Fill them in.")
-    groups = _usable(groups)
+    groups = usable_in(groups)
     by = "utterance" if settings.split == "utterances" else "speaker"
     sides = (e for group in (apart | groups).values() for e in group)
     prepared.sides = {entry.value(by): (entry.split, entry.fold) for entry in sides}
@@ -272,18 +203,6 @@ def _finish(groups: Groups, apart: Groups, settings: SelectionSettings, prepared
         prepared.attributes |= {entry.name: entry.columns for entry in entries}
         if name in groups:
             _note_untrained(name, utterances, findings)
-
-
-def _check_groups(groups: Groups, settings: SelectionSettings, findings: Findings) -> None:
-    with findings.gathering():
-        require_own_folders(groups, "The groups")
-    for name, entries in groups.items():
-        if sides := splits.lacking([e for e in entries if not e.fault], settings.folds):
-            findings.errors["group with too few speakers"].append(
-                f'Group "{name}" has {counted(len(_speakers(entries)), "usable speaker")}, and '
-                f"none for {' or '.join(sides)}. Change groups to widen it or leave it out, "
-                "name it in test_only, or test on the training speakers with `split: utterances`."
-            )
 
 
 def _utterance(entry: Entry) -> Utterance:

@@ -299,7 +299,7 @@ class RecipePlan:
             )
             steps.append((step, tables(CROSS_GROUPS)))
         if names := diagnosed_tables(asked):
-            settings = asked.model_dump(exclude={"cross_groups"})
+            settings = asked.model_dump(include={"durations", "dependence"})
             step = gathering(
                 "diagnose",
                 "Setting the models against aligned speech",

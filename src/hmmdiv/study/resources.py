@@ -188,7 +188,7 @@ def correlating(sizes: Sizes, iterations: int) -> Cost:
 def drawing(sizes: Sizes, iterations: int) -> Cost:
     """`iterations` is the sum over recipes."""
     groups = len(sizes.groups)
-    cost = Cost(250 + 0.5 * groups * iterations, 5 + groups * sizes.recipes)
+    cost = Cost(250 + 0.5 * groups * iterations, 8 + 4 * groups * sizes.recipes)
     # Figures are drawn by processes, not threads.
     return cost._replace(megabytes=cost.megabytes + 250 * cost.threads)
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from hmmdiv.analysis.accuracy import COUNTS, accuracy_interval, pooled_accuracy
+from hmmdiv.corpus.division import SAME_SPEAKERS
 from hmmdiv.corpus.findings import counted, some_of
 from hmmdiv.corpus.manifest import Utterance
-from hmmdiv.corpus.prepare import SAME_SPEAKERS
 from hmmdiv.errors import InputError
 from hmmdiv.inference.scoring import Scorer, scored_phones
 from hmmdiv.inference.search import decoder_of
