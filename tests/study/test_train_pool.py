@@ -118,7 +118,7 @@ def test_export_gives_hvite_the_tuned_weight_and_penalty(whole, tmp_path):
     write_rows(layout.pooled("r", None).tuning, ["bigram_weight", "insertion_penalty"], [[7.5, 3]])
     experiment = layout.experiment("r", "old", None)
     recognize.run(layout.root, "r", "old", RECIPE.recognition, 1, 7, experiment.hypotheses)
-    hvite, *_ = export(experiment.models(7), tmp_path / "out", None, features=False)
+    _trimmed, hvite, *_ = export(experiment.models(7), tmp_path / "out", None, features=False)
     assert " -s 7.5 -p 3 " in hvite
 
 

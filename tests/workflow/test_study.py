@@ -33,7 +33,7 @@ def test_the_folder_records_the_resolved_config_and_each_jobs_log_and_benchmark(
 
 def test_a_finished_studys_models_export_with_its_search_and_hypotheses(first_run, tmp_path):
     models = first_run.output / "recipes/default/6/models/03.npz"
-    hvite, hresults, _ = export(models, tmp_path / "htk", None, features=False)
+    _trimmed, hvite, hresults, _ = export(models, tmp_path / "htk", None, features=False)
     assert hvite.startswith("HVite")
     (chosen,) = read_rows(first_run.output / "tables/tuning.tsv")
     assert f" -s {chosen['bigram_weight']} -p {chosen['insertion_penalty']} " in hvite

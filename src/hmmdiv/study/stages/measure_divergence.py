@@ -118,8 +118,8 @@ def _spoken_phones(layout: Layout, recipe: str) -> dict[str, set[str]]:
     """The phones in each group's transcripts, those of test speakers too."""
     spoken, merged = defaultdict(set), layout.phone_map(recipe)
     for row in read_rows(layout.utterances):
-        spoken[row["group"]].update(row["phones"].split())
-    return {group: {merged.get(p, p) for p in phones} - {""} for group, phones in spoken.items()}
+        spoken[row["group"]].update(filter(None, (merged.get(p, p) for p in row["phones"].split())))
+    return spoken
 
 
 def _phone_rows(
