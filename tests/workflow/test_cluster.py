@@ -78,7 +78,7 @@ def test_an_executor_gives_the_local_tables_and_retries_a_killed_job(
         requests[job].append([int(request[name]) for name in ("cores", "mem", "runtime")])
     assert {job.partition(":")[0].partition("_from")[0] for job in requests} == {
         *("compile_kernels", "prepare_corpus", "extract_features", "train", "recognize"),
-        *("measure_divergence", "correlate", "draw"),
+        *("screen_transcripts", "hold_out", "tune", "measure_divergence", "correlate", "draw"),
     }, "trivial rules stay on the submitting host"
 
     sizes = estimates.Sizes(tmp_path / "out" / "corpus" / "groups.tsv", folds=1, recipes=1)
