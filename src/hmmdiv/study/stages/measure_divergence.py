@@ -116,7 +116,8 @@ def _line_start(experiments: Row) -> str:
 
 def _spoken_phones(layout: Layout, recipe: str) -> dict[str, set[str]]:
     """The phones in each group's transcripts, those of test speakers too."""
-    spoken, merged = defaultdict(set), layout.phone_map(recipe)
+    spoken: dict[str, set[str]] = defaultdict(set)
+    merged = layout.phone_map(recipe)
     for row in read_rows(layout.utterances):
         spoken[row["group"]].update(filter(None, (merged.get(p, p) for p in row["phones"].split())))
     return spoken
