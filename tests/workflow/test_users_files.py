@@ -146,6 +146,14 @@ def test_a_study_of_version_0_1_is_taken_over_and_its_results_are_kept(finished,
     assert "Nothing to be done" in runs.snakemake(finished)
 
 
+@pytest.mark.slow
+def test_an_edited_log_is_kept_though_its_jobs_record_was_edited_later(finished):
+    plant(finished / "out/logs/draw.log", "my note on the log")
+    plant(finished / "out/jobs/draw.sha256")
+    runs.snakemake(finished)
+    assert b"my note on the log" in contents(finished / "out/earlier").values()
+
+
 CHANGES = [
     {},
     {"report": {"formats": ["svg"]}},

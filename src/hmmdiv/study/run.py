@@ -162,9 +162,12 @@ class Run:
         record, log, benchmark = (
             Path(job.filled(path)) for path in (step.record, step.log, step.benchmark)
         )
-        # A job's log is complete before its record is, and Snakemake writes the benchmark.
-        if record.is_file() and log.is_file() and log.stat().st_mtime > record.stat().st_mtime:
+        # A job's log is complete before its record is, but an edited record's date says nothing.
+        if (record.is_file() and log.is_file()) and (
+            log.stat().st_mtime > record.stat().st_mtime or self._ledger.is_users(record)
+        ):
             self._ledger.keep(log)
+        # Snakemake writes the benchmark, so only its form tells whether it was edited.
         if benchmark.is_file() and not _BENCHMARK.fullmatch(benchmark.read_bytes()):
             self._ledger.keep(benchmark)
 
