@@ -24,6 +24,7 @@ from hmmdiv.inference.goodness import TranscriptJudge
 from hmmdiv.inference.posteriors import model_names
 from hmmdiv.model.model_set import ModelSet
 from hmmdiv.model.storage import read_models
+from hmmdiv.parallel import one_blas_thread
 from hmmdiv.recognizer.timing import LEAST_FIT
 from hmmdiv.settings.features import FeatureSettings
 from hmmdiv.settings.load import load_study
@@ -139,6 +140,7 @@ def measure_alignments(models: ModelSet, test: Dataset, rng: Generator) -> str:
     )
 
 
+@one_blas_thread()
 def main() -> None:
     """Print every measure, for the study's first recipe."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
