@@ -33,12 +33,8 @@ def run(
 ) -> None:
     """Write each group's last models, what was held out and, if it is asked for, the measure."""
     layout, fold = Layout(output), fold_of(directory)
-    all_groups, stored = (
-        layout.pooled(recipe, fold),
-        StoredDataset(layout, recipe, settings.features, threads),
-    )
-    training = stored.training(fold, settings.training.speaker_share)
-    division = hold_out(training, stored.training(fold, 1), seed)
+    all_groups = layout.pooled(recipe, fold)
+    division = stored_division(layout, recipe, fold, settings, seed, threads)
     held = dict.fromkeys(layout.trained_groups(), Held())
     iterations = range(1, settings.training.iterations + 1)
     values: dict[tuple[str, int], float | None] = dict.fromkeys(product(held, iterations))
@@ -69,6 +65,15 @@ def run(
         because = f", because {row.reason}" if row.reason else ""
         told = f"held out {amounts.get(row.held_out, row.held_out)}{because}"
         print(f"{recipe}, group {group}: {told}.", file=sys.stderr)
+
+
+def stored_division(
+    layout: Layout, recipe: str, fold: int | None, settings: RecipeSections, seed: int, threads: int
+) -> Division:
+    """Returns the kept and the held-out speech. Tuning must get the same as the models did."""
+    stored = StoredDataset(layout, recipe, settings.features, threads)
+    training = stored.training(fold, settings.training.speaker_share)
+    return hold_out(training, stored.training(fold, 1), seed)
 
 
 def _described(division: Division, group: str) -> Held:

@@ -7,9 +7,8 @@ from hmmdiv.files.tsv import read_rows, write_rows
 from hmmdiv.model.model_set import SearchWeights
 from hmmdiv.model.storage import read_models
 from hmmdiv.settings.recipe import RecipeSections
-from hmmdiv.study.datasets import StoredDataset
 from hmmdiv.study.layout import Layout, fold_of
-from hmmdiv.training.held_out import hold_out
+from hmmdiv.study.stages.hold_out import stored_division
 from hmmdiv.training.tuning import tune_search
 
 
@@ -18,12 +17,8 @@ def run(
 ) -> None:
     """Write the accuracy of the models of `hold_out` at each pair tried, the chosen one first."""
     layout, fold = Layout(output), fold_of(directory)
-    all_groups, stored = (
-        layout.pooled(recipe, fold),
-        StoredDataset(layout, recipe, settings.features, threads),
-    )
-    training = stored.training(fold, settings.training.speaker_share)
-    division = hold_out(training, stored.training(fold, 1), seed)
+    all_groups = layout.pooled(recipe, fold)
+    division = stored_division(layout, recipe, fold, settings, seed, threads)
     groups = [
         row["group"] for row in read_rows(all_groups.held_out) if row["held_out"] != "nothing"
     ]
